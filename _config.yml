@@ -20,7 +20,7 @@ parse:
 
 latex:
   latex_engine: xelatex
-  # That extension needs bbm.sty and ImageMagick; svmcourse/booktools/printing.py needs neither.
+  # That extension needs bbm.sty and ImageMagick; svmcourse/book/printing.py needs neither.
   use_jupyterbook_latex: false
   latex_documents:
     targetname: svm-course.tex
@@ -44,7 +44,7 @@ sphinx:
       - sphinxcontrib.bibtex
       - sphinx_proof
       - sphinx_exercise
-      - svmcourse.booktools.extension
+      - svmcourse.book.extension
     project: Support Vector Machines
     language: en
     include_patterns: ["book/*.md"]

@@ -17,7 +17,7 @@ import psutil
 from nbgrader.api import Gradebook
 
 from svmcourse.course import Course
-from svmcourse.synthetic import SyntheticClass
+from svmcourse.sample.students import SyntheticClass
 
 BIN = Path(sys.executable).parent
 

@@ -21,9 +21,9 @@ import nbformat
 from copydetect import CodeFingerprint, compare_files, defaults
 
 import svmlib
-from svmcourse.bank import read_bank
 from svmcourse.course import Course
-from svmcourse.similarity import LIBRARY, MODEL, find_leads
+from svmcourse.reporting.similarity import LIBRARY, MODEL, find_leads
+from svmcourse.sample.bank import read_bank
 
 # Each pair means the same. A and B stand for any expression.
 IDIOMS = [

@@ -41,23 +41,23 @@ def book(
     pdf: Annotated[bool, typer.Option("--pdf", help="Make a printable book; needs LaTeX.")] = False,
 ) -> None:
     """Build the site, with the student pack as a download."""
-    from svmcourse import book
+    from svmcourse.book import build
 
     if pdf and serve:
         raise CourseError("--serve serves the site, which --pdf does not build. Choose one.")
     if pdf:
-        print(f"The printable book is {book.build_pdf(Course.find(), out)}")
+        print(f"The printable book is {build.build_pdf(Course.find(), out)}")
         return
-    site = book.build_site(Course.find(), out)
+    site = build.build_site(Course.find(), out)
     print(f"The site is in {site}")
     if serve:
-        book.serve(site, port)
+        build.serve(site, port)
 
 
 @app.command()
 def start(folder: Folder) -> None:
     """Make a student's working copy. It never overwrites their work."""
-    from svmcourse import pack
+    from svmcourse.handout import pack
 
     written, kept = pack.start(Course.find(), folder)
     print(f"Wrote {len(written)} files to {folder}, and left {len(kept)} as they were.")
@@ -84,7 +84,7 @@ def release(
     check: Annotated[bool, typer.Option("--check", help="Only list what is out of date.")] = False,
 ) -> None:
     """Make exercises/ from solutions/."""
-    from svmcourse import release
+    from svmcourse.handout import release
 
     if not check:
         if (course := Course.in_current_folder()) is None:
@@ -166,7 +166,7 @@ def sample(
     seed: int = 0,
 ) -> None:
     """Make a synthetic class to try grading on."""
-    from svmcourse.synthetic import write_class
+    from svmcourse.sample.students import write_class
 
     download, roster = write_class(Course.find(), assignment, out, students, lms.value, seed)
     print(f"Made a synthetic class of {students}. Grade it with:\n")

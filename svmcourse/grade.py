@@ -14,18 +14,18 @@ from rich.progress import Progress
 
 from svmcourse.course import Course
 from svmcourse.errors import CourseError
-from svmcourse.grading.autograde import Autograder, Change
-from svmcourse.grading.gradebook import Ledger
-from svmcourse.grading.intake import take_in
-from svmcourse.grading.options import describe, updated_settings
-from svmcourse.grading.prepare import prepare
-from svmcourse.grading.results import Result, accept, results, stored_roster
-from svmcourse.grading.store import Store
-from svmcourse.grading.workers import Workers, cluster_workers, local_workers
+from svmcourse.judging.autograde import Autograder, Change
 from svmcourse.lms import parse_deadline, read_download
+from svmcourse.notebooks.prepare import prepare
+from svmcourse.record.gradebook import Ledger
+from svmcourse.record.intake import take_in
+from svmcourse.record.options import describe, updated_settings
+from svmcourse.record.results import Result, accept, results, stored_roster
+from svmcourse.record.store import Store
 from svmcourse.reporting.exports import export
 from svmcourse.running.job import Confinement, Job, Limits, RunError
 from svmcourse.running.sandbox import Sandbox
+from svmcourse.running.workers import Workers, cluster_workers, local_workers
 
 _WALL_PER_CPU = 6
 

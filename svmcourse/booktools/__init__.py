@@ -1,4 +1,1 @@
-"""The book's machinery: a Sphinx extension, and the tools of docs/writing-chapters.md.
-
-Kernels import `values` through this package, so it imports nothing itself.
-"""
+"""Other names for `svmcourse.book`, which instructors' copies of the course use."""

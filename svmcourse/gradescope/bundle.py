@@ -13,11 +13,11 @@ import svmcourse
 import svmlib
 from svmcourse.course import Course
 from svmcourse.errors import CourseError
-from svmcourse.grading.autograde import prove
-from svmcourse.grading.master import Master, Role
-from svmcourse.grading.prepare import prepare
-from svmcourse.grading.workers import local_workers
+from svmcourse.judging.autograde import prove
+from svmcourse.notebooks.master import Master, Role
+from svmcourse.notebooks.prepare import prepare
 from svmcourse.running.job import Confinement, Job
+from svmcourse.running.workers import local_workers
 
 _REQUIRED = (
     *("numpy", "scipy", "clarabel", "matplotlib", "scikit-learn", "pandas", "threadpoolctl"),

@@ -14,12 +14,12 @@ from typing import Any
 
 from nbformat import from_dict, v4
 
-from svmcourse.grading.choose import choose
-from svmcourse.grading.handin import UnreadableError, read_handin
-from svmcourse.grading.marking import Mark, mark
-from svmcourse.grading.master import Master, Question, Role, Slot
-from svmcourse.grading.rebuild import rebuild
+from svmcourse.judging.marks import Mark, mark
 from svmcourse.lms import HandinFile
+from svmcourse.notebooks.choose import choose
+from svmcourse.notebooks.master import Master, Question, Role, Slot
+from svmcourse.notebooks.reading import UnreadableError, read_notebook
+from svmcourse.notebooks.rebuild import rebuild
 from svmcourse.running.execute import execute
 from svmcourse.running.job import Confinement, Job, RunError
 
@@ -56,7 +56,7 @@ def results(master: Master, job: Job, submission: Path) -> dict[str, Any]:
         return {"score": 0, "output": f"No file was handed in. Submit {master.assignment}.ipynb."}
     file, doubts = choose(files, master)
     try:
-        rebuilt = rebuild(read_handin(file.path), master)
+        rebuilt = rebuild(read_notebook(file.path), master)
     except UnreadableError as error:
         advice = f"Nothing was graded. Submit {master.assignment}.ipynb."
         return {"score": 0, "output": f"The file {file.name} {error}. {advice}"}

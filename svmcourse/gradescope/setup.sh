@@ -17,4 +17,4 @@ export UV_PYTHON_INSTALL_DIR="$root/python"
 "$root/installer/bin/uv" pip install --python "$root/venv" -r "$root/source/requirements.txt"
 # Importing the libraries once leaves compiled files for all later runs.
 PYTHONPATH="$root/source/packages" "$root/venv/bin/python" -c \
-    "import svmcourse.gradescope.run, svmcourse.running.nursery as nursery; nursery.warm_up()"
+    "import svmcourse.gradescope.run, svmcourse.running.forkserver as server; server.warm_up()"

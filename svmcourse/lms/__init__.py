@@ -3,10 +3,9 @@
 from svmcourse.lms.download import read_download
 from svmcourse.lms.extensions import read_extensions
 from svmcourse.lms.feedback import write_feedback_zip
-from svmcourse.lms.gradebook import Mark, check_gradebook, fill_gradebook
-from svmcourse.lms.handins import Download, HandinFile, Submission
 from svmcourse.lms.roster import Roster, Student, read_roster
-from svmcourse.lms.synthetic import write_download
+from svmcourse.lms.sheets import Mark, check_gradebook, fill_gradebook
+from svmcourse.lms.submissions import Download, HandinFile, Submission
 from svmcourse.lms.table import as_text
 from svmcourse.lms.times import parse_deadline, parse_time
 
@@ -25,6 +24,5 @@ __all__ = [
     "read_download",
     "read_extensions",
     "read_roster",
-    "write_download",
     "write_feedback_zip",
 ]

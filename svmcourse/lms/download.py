@@ -13,7 +13,8 @@ from svmcourse.errors import CourseError
 from svmcourse.lms import names
 from svmcourse.lms.archive import DAMAGE, MB, Entry, list_folder, list_zip
 from svmcourse.lms.folders import claim_folder, unwrap
-from svmcourse.lms.handins import (
+from svmcourse.lms.names import Claim
+from svmcourse.lms.submissions import (
     Download,
     HandinFile,
     Kind,
@@ -22,7 +23,6 @@ from svmcourse.lms.handins import (
     safe_ids,
     safe_name,
 )
-from svmcourse.lms.names import Claim
 
 MAX_STUDENT_BYTES = 200 * MB
 MAX_STUDENT_FILES = 200

@@ -4,8 +4,8 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from svmcourse.lms.handins import HandinFile, safe_name
 from svmcourse.lms.names import BRIGHTSPACE, MOODLE, canvas_readings
+from svmcourse.lms.submissions import HandinFile, safe_name
 
 
 def write_feedback_zip(

@@ -4,8 +4,8 @@ import os
 import re
 
 from svmcourse.errors import CourseError
-from svmcourse.lms.handins import name_words
 from svmcourse.lms.names import Claim, Listing, Parts, recognise
+from svmcourse.lms.submissions import name_words
 from svmcourse.lms.times import parse_time
 
 # What browsers, Finder, Explorer and Jupyter add to the name of a second copy.

@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from svmcourse.errors import CourseError
 from svmcourse.lms.archive import Entry
-from svmcourse.lms.handins import Kind
+from svmcourse.lms.submissions import Kind
 from svmcourse.lms.times import parse_time
 
 CANVAS = re.compile(

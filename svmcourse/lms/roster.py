@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from svmcourse.errors import CourseError
-from svmcourse.lms.handins import Submission, name_words, safe_ids, safe_name
+from svmcourse.lms.submissions import Submission, name_words, safe_ids, safe_name
 from svmcourse.lms.table import Row, Table, heading, read_table
 from svmcourse.lms.times import parse_time
 

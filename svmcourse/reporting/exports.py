@@ -6,11 +6,11 @@ from collections import defaultdict
 from pathlib import Path
 
 from svmcourse import lms
-from svmcourse.grading.gradebook import Ledger
-from svmcourse.grading.handin import Handin
-from svmcourse.grading.master import Master
-from svmcourse.grading.results import Result, results, stored_roster
-from svmcourse.grading.store import Store, write_whole
+from svmcourse.notebooks.master import Master
+from svmcourse.notebooks.reading import SavedNotebook
+from svmcourse.record.gradebook import Ledger
+from svmcourse.record.results import Result, results, stored_roster
+from svmcourse.record.store import Store, write_whole
 from svmcourse.reporting.feedback import feedback_page
 from svmcourse.reporting.pages import number
 from svmcourse.reporting.report import ClassReport
@@ -20,7 +20,7 @@ _Pages = dict[str, list[tuple[lms.HandinFile | None, str, Path]]]
 
 
 def export(
-    standing: list[Result], master: Master, model: Handin, store: Store, ledger: Ledger
+    standing: list[Result], master: Master, model: SavedNotebook, store: Store, ledger: Ledger
 ) -> tuple[list[Path], list[str]]:
     """The files written, and remarks on them."""
     settings, report = store.settings(), ClassReport(master, model)

@@ -1,9 +1,9 @@
 """The page that a student gets back. It is made from marks and the student's own text alone."""
 
-from svmcourse.grading.gradebook import Ledger
-from svmcourse.grading.master import Master, Role
-from svmcourse.grading.results import Result
-from svmcourse.grading.store import Record
+from svmcourse.notebooks.master import Master, Role
+from svmcourse.record.gradebook import Ledger
+from svmcourse.record.results import Result
+from svmcourse.record.store import Record
 from svmcourse.reporting.pages import render
 from svmcourse.reporting.work import Work
 

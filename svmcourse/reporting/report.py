@@ -2,22 +2,22 @@
 
 from collections import Counter
 
-from svmcourse.grading.gradebook import Entry
-from svmcourse.grading.handin import Handin
-from svmcourse.grading.master import Master, Role
-from svmcourse.grading.results import Result
-from svmcourse.grading.store import Record, Settings
+from svmcourse.notebooks.master import Master, Role
+from svmcourse.notebooks.reading import SavedNotebook
+from svmcourse.record.gradebook import Entry
+from svmcourse.record.results import Result
+from svmcourse.record.store import Record, Settings
 from svmcourse.reporting.charts import score_chart, task_chart
 from svmcourse.reporting.pages import render
+from svmcourse.reporting.similarity import find_leads
 from svmcourse.reporting.statistics import Statistics
 from svmcourse.reporting.work import Work
-from svmcourse.similarity import find_leads
 
 _SERVED_BOOK = "http://127.0.0.1:8000"
 
 
 class ClassReport:
-    def __init__(self, master: Master, model: Handin) -> None:
+    def __init__(self, master: Master, model: SavedNotebook) -> None:
         self._master, self._model = master, model
         self._statistics = Statistics(master)
         self._answers: dict[str, dict[str, str]] = {}

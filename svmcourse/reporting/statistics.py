@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from svmcourse.grading.gradebook import Entry
-from svmcourse.grading.marking import Mark
-from svmcourse.grading.master import Master, Question
+from svmcourse.judging.marks import Mark
+from svmcourse.notebooks.master import Master, Question
+from svmcourse.record.gradebook import Entry
 
 FEWEST_FOR_CORRELATION = 10
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from nbformat import NotebookNode, from_dict
 
-from svmcourse.grading.master import Master
-from svmcourse.grading.rebuild import is_own
-from svmcourse.grading.store import Store
+from svmcourse.notebooks.master import Master
+from svmcourse.notebooks.rebuild import is_own
+from svmcourse.record.store import Store
 from svmcourse.running.outputs import safe_images
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:  # nbformat is slow to import, and the nursery does not need it
+if TYPE_CHECKING:  # nbformat is slow to import, and the fork server does not need it
     from nbformat import NotebookNode
 
 MB = 2**20

@@ -48,8 +48,8 @@ def _environment() -> dict[str, str]:
     }
 
 
-class _Nursery:
-    """The one nursery of this process, started on first use and again if it dies."""
+class _ForkServer:
+    """The one fork server of this process, started on first use and again if it dies."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -61,14 +61,14 @@ class _Nursery:
                 self._requests, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
                 with theirs:
                     self._process = subprocess.Popen(
-                        [sys.executable, "-P", "-m", "svmcourse.running.nursery"],
+                        [sys.executable, "-P", "-m", "svmcourse.running.forkserver"],
                         stdin=theirs.fileno(),
                         stdout=subprocess.DEVNULL,
                         env=_environment(),
                         start_new_session=True,
                     )
 
-    def hatch(self, request: dict[str, Any]) -> int:
+    def fork_kernel(self, request: dict[str, Any]) -> int:
         """The process id of a kernel that is ready for work."""
         self.start()
         report, report_end = os.pipe()
@@ -84,13 +84,13 @@ class _Nursery:
         return int(lines[0])
 
 
-_nursery = _Nursery()
+_fork_server = _ForkServer()
 
 
 def start_early() -> None:
     """Have the libraries for confined kernels imported while the caller does other things."""
     if sys.platform == "linux":
-        _nursery.start()
+        _fork_server.start()
 
 
 @dataclass(frozen=True)
@@ -151,7 +151,10 @@ def _confined(job: Job) -> Iterator[Kernel]:
             "arguments": ["-f", f"{SCRATCH}/kernel.json", *_ARGUMENTS],
             "memory_mb": job.limits.memory_mb,
         }
-        process, holder = psutil.Process(_nursery.hatch(request)), psutil.Process(sandbox.pid)
+        process, holder = (
+            psutil.Process(_fork_server.fork_kernel(request)),
+            psutil.Process(sandbox.pid),
+        )
 
         def others() -> list[psutil.Process]:
             # The sandbox's own /proc is far quicker to read than the machine's.

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from svmcourse.booktools.values import as_json
+from svmcourse.book.values import as_json
 
 ROOT = Path(__file__).resolve().parents[2]
 

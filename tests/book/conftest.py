@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from svmcourse.book import server_for
+from svmcourse.book.build import server_for
 from tests.book.browser import ROOT, InteractiveFigure, Visit
 
 

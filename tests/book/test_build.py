@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from svmcourse import book
-from svmcourse.booktools.values import code_to_show, fields_in
+from svmcourse.book import build
+from svmcourse.book.values import code_to_show, fields_in
 from svmcourse.course import Course
 from svmcourse.errors import CourseError
 from tests.book.browser import ROOT
@@ -53,6 +53,10 @@ def course(tmp_path):
     for name, text in pages.items():
         (course.root / "book" / f"{name}.md").write_text(text, encoding="utf-8")
     (course.root / "_toc.yml").write_text(TOC, encoding="utf-8")
+    # Instructors' copies may name the extension in this way.
+    config = course.root / "_config.yml"
+    before, after = config.read_text("utf-8").split("svmcourse.book.extension")
+    config.write_text(f"{before}svmcourse.booktools.extension{after}", "utf-8")
     return course
 
 
@@ -60,14 +64,14 @@ def test_a_build_only_adds_to_its_folder_and_a_failed_one_changes_nothing(course
     out, before = tmp_path / "my site", sorted(course.root.rglob("*"))
     out.mkdir()
     (out / "mine.txt").write_text("keep", encoding="utf-8")
-    page = book.build_site(course, out) / "book" / "01-hyperplanes.html"
+    page = build.build_site(course, out) / "book" / "01-hyperplanes.html"
     assert (out / "index.html").is_file()
     assert sorted(course.root.rglob("*")) == before
 
     broken = CHAPTER.replace("6 * 7", "6 / 0")
     (course.root / "book" / "01-hyperplanes.md").write_text(broken, encoding="utf-8")
     with pytest.raises(CourseError, match="did not build"):
-        book.build_site(course, out)
+        build.build_site(course, out)
     assert "ZeroDivisionError" in capfd.readouterr().err
     assert "The answer is 42." in page.read_text(encoding="utf-8")
     assert (out / "mine.txt").read_text(encoding="utf-8") == "keep"
@@ -78,24 +82,24 @@ def test_a_folder_that_would_lose_something_is_refused(tmp_path):
     for out, cause in [
         (tmp_path, "already holds index.html"),
         (tmp_path / "index.html", "Cannot make the folder"),
-        (Path(book.__file__).parent / "bundled" / "_build", "inside the installed package"),
+        (Path(build.__file__).parents[1] / "bundled" / "_build", "inside the installed package"),
     ]:
         with pytest.raises(CourseError, match=cause):
-            book.build_site(Course(ROOT), out)
+            build.build_site(Course(ROOT), out)
     assert (tmp_path / "index.html").read_text(encoding="utf-8") == "my home page"
 
 
 def test_without_latex_the_pdf_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(CourseError, match=r"Cannot find latexmk or xelatex.*texlive-xetex"):
-        book.build_pdf(Course(ROOT), tmp_path)
+        build.build_pdf(Course(ROOT), tmp_path)
 
 
 @pytest.mark.skipif(
     not all(map(shutil.which, ["latexmk", "xelatex", "pdftotext"])), reason="LaTeX is optional"
 )
 def test_the_pdf_is_numbered_like_the_site(course, tmp_path):
-    pdf = book.build_pdf(course, tmp_path / "out")
+    pdf = build.build_pdf(course, tmp_path / "out")
     text = subprocess.check_output(["pdftotext", "-layout", pdf, "-"], encoding="utf-8")
     words = " ".join(text.split())
     for expected in ("Part I: all", "1.1 Only", "Theorem 1.1", "is 42.", "See Exercise 1.1."):
@@ -105,14 +109,14 @@ def test_the_pdf_is_numbered_like_the_site(course, tmp_path):
 
 def test_the_server_listens_on_loopback_only_and_reports_a_busy_port(tmp_path):
     (tmp_path / "index.html").write_text("front page", encoding="utf-8")
-    with book.server_for(tmp_path, 0) as server:
+    with build.server_for(tmp_path, 0) as server:
         host, port = server.server_address
         assert host == "127.0.0.1"
         threading.Thread(target=server.handle_request, daemon=True).start()
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         assert direct.open(f"http://{host}:{port}/").read() == b"front page"
         with pytest.raises(CourseError, match=f"Cannot serve on port {port}"):
-            book.serve(tmp_path, port)
+            build.serve(tmp_path, port)
 
 
 @pytest.mark.parametrize(

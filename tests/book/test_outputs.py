@@ -6,8 +6,8 @@ import sys
 import nbformat
 import pytest
 
-from svmcourse.booktools import stored
-from svmcourse.booktools.chapters import chapter_files
+from svmcourse.book import stored
+from svmcourse.book.chapters import chapter_files
 from svmcourse.errors import CourseError
 from tests.book.browser import ROOT
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import Error
 
 import svmlib
-from svmcourse.booktools.values import as_json
+from svmcourse.book.values import as_json
 from svmlib import datasets
 from tests.book.agreement import assert_same_fit
 from tests.book.browser import ROOT

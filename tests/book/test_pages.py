@@ -4,7 +4,7 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 
-from svmcourse.booktools.chapters import chapter_files
+from svmcourse.book.chapters import chapter_files
 from tests.book.browser import ROOT
 
 TOC = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))

@@ -10,8 +10,8 @@ import pytest
 from bs4 import BeautifulSoup
 from nbclient import NotebookClient
 
-from svmcourse.booktools.api import public_modules
-from svmcourse.booktools.chapters import KERNEL_CONFIG, chapter_files
+from svmcourse.book.api import public_modules
+from svmcourse.book.chapters import KERNEL_CONFIG, chapter_files
 from svmcourse.course import Course
 from tests.book.browser import ROOT
 

@@ -9,7 +9,7 @@ import jupytext
 import nbformat
 import pytest
 
-from svmcourse.booktools.chapters import chapter_files
+from svmcourse.book.chapters import chapter_files
 from tests.book.browser import ROOT
 
 IN_THE_STUDENT_PACK = {"svmlib", "numpy", "scipy", "matplotlib", "sklearn", "pandas", "clarabel"}

@@ -11,8 +11,8 @@ from nbgrader.utils import is_grade, is_solution
 import svmcheck
 from svmcheck.checking import assess
 from svmcheck.tasks import find_task
-from svmcourse.bank import read_bank
 from svmcourse.course import Course
+from svmcourse.sample.bank import read_bank
 
 COURSE = Course(Path(__file__).resolve().parents[2])
 

@@ -7,7 +7,7 @@ import pytest
 
 from svmcheck.trials import draw_cases
 from svmcheck.values import fingerprint
-from svmcourse.bank import read_bank
+from svmcourse.sample.bank import read_bank
 from tests.check.assignment import COURSE, load
 
 SEEDS = range(int(os.environ.get("HIDDEN_SEEDS", "3")))

@@ -9,7 +9,7 @@ import pytest
 from nbgrader.utils import is_grade, is_solution
 
 from svmcheck.tasks import tasks_of
-from svmcourse.release import drift
+from svmcourse.handout.release import drift
 from tests.check.assignment import COURSE, load
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from svmcourse.errors import CourseError
 from svmcourse.folders import files_in
-from svmcourse.pack import start, write_zip
+from svmcourse.handout.pack import start, write_zip
 from tests.check.assignment import COURSE, load, rewrite
 
 NAME = "01-hyperplanes"

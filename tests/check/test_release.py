@@ -10,7 +10,7 @@ from nbgrader.api import Gradebook
 
 from svmcourse.errors import CourseError
 from svmcourse.folders import files_in
-from svmcourse.release import drift, release
+from svmcourse.handout.release import drift, release
 from tests.check.assignment import rewrite
 
 NAME = "01-hyperplanes"

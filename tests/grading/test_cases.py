@@ -11,10 +11,10 @@ from svmcheck.calling import quiet
 from svmcheck.tasks import find_task
 from svmcheck.values import is_data, leaves
 from svmcourse.course import Course
-from svmcourse.grading.cases import draw_ahead
-from svmcourse.grading.marking import mark
-from svmcourse.grading.prepare import prepare
-from svmcourse.grading.rebuild import rebuild
+from svmcourse.judging.cases import draw_ahead
+from svmcourse.judging.marks import mark
+from svmcourse.notebooks.prepare import prepare
+from svmcourse.notebooks.rebuild import rebuild
 from svmcourse.running.execute import execute
 from svmcourse.running.job import Job
 

@@ -6,9 +6,9 @@ import zipfile
 import pytest
 
 from svmcourse.errors import CourseError
-from svmcourse.grading.late import lateness
-from svmcourse.grading.store import Record, Settings
-from svmcourse.lms import write_download
+from svmcourse.record.late import lateness
+from svmcourse.record.store import Record, Settings
+from svmcourse.sample.downloads import write_download
 from tests.grading.test_term import WRONG, brief, mark_by_hand
 from tests.grading.toy import NAME, hand_in
 

@@ -11,7 +11,7 @@ import pytest
 from rich.progress import Progress
 
 from svmcourse.errors import CourseError
-from svmcourse.grading import workers
+from svmcourse.running import workers
 from svmcourse.running.job import RunError
 
 

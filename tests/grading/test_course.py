@@ -2,12 +2,12 @@
 
 import pytest
 
-from svmcourse.bank import read_bank
 from svmcourse.course import Course
 from svmcourse.grade import grade
-from svmcourse.grading.master import Role
-from svmcourse.grading.prepare import prepare
-from svmcourse.grading.store import Store
+from svmcourse.notebooks.master import Role
+from svmcourse.notebooks.prepare import prepare
+from svmcourse.record.store import Store
+from svmcourse.sample.bank import read_bank
 from tests.grading.toy import Notebook, hand_in, read_grades
 
 COURSE = Course.installed()

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from svmcourse.gradescope.bundle import write_autograder
-from svmcourse.grading.store import Store
+from svmcourse.record.store import Store
 from tests.grading.toy import NAME, SECRETS, Term, hand_in
 
 pytestmark = pytest.mark.xdist_group("gradescope")

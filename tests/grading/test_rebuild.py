@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from svmcourse.grading.handin import read_handin
-from svmcourse.grading.master import Role
-from svmcourse.grading.prepare import prepare
-from svmcourse.grading.rebuild import rebuild
+from svmcourse.notebooks.master import Role
+from svmcourse.notebooks.prepare import prepare
+from svmcourse.notebooks.reading import read_notebook
+from svmcourse.notebooks.rebuild import rebuild
 from tests.grading.toy import NAME, RIGHT, Notebook, make_course
 
 ACTIONS = ("delete", "duplicate", "move", "add", "answer", "empty", "retype", "strip")
@@ -45,7 +45,7 @@ def test_the_students_code_keeps_its_order_and_the_tests_are_the_masters(toy, st
     for mark, step in enumerate(steps):
         damage(notebook.node.cells, *step, mark)
     path.write_bytes(bytes(notebook))
-    rebuilt = rebuild(read_handin(path), master).notebook
+    rebuilt = rebuild(read_notebook(path), master).notebook
 
     def mine(cells):
         return [c.source for c in cells if c.cell_type == "code" and c.source.startswith("mine")]
@@ -62,4 +62,4 @@ def test_the_students_code_keeps_its_order_and_the_tests_are_the_masters(toy, st
 def test_our_checksum_is_nbgraders(toy):
     master, path = toy
     path.write_bytes(bytes(Notebook(master.released).set(double="changed")))
-    assert [cell.id for cell in read_handin(path).cells if not cell.as_released] == ["double"]
+    assert [cell.id for cell in read_notebook(path).cells if not cell.as_released] == ["double"]

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from svmcourse.grading.gradebook import Entry
-from svmcourse.grading.marking import Mark
-from svmcourse.grading.prepare import prepare
+from svmcourse.judging.marks import Mark
+from svmcourse.notebooks.prepare import prepare
+from svmcourse.record.gradebook import Entry
 from svmcourse.reporting.statistics import Statistics
 from tests.grading.toy import NAME
 

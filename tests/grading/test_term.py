@@ -14,9 +14,9 @@ import pytest
 from nbgrader.api import Gradebook, get_alembic_version
 
 from svmcourse.errors import CourseError
-from svmcourse.grading import workers
-from svmcourse.grading.autograde import Change
-from svmcourse.grading.store import Store
+from svmcourse.judging.autograde import Change
+from svmcourse.record.store import Store
+from svmcourse.running import workers
 from svmcourse.running.job import RunError
 from tests.grading.toy import FULL, NAME, cell, edit_master, hand_in, hidden, read_grades
 

@@ -9,7 +9,7 @@ from nbformat import v4
 
 from svmcourse.course import Course
 from svmcourse.grade import grade
-from svmcourse.grading.prepare import prepare
+from svmcourse.notebooks.prepare import prepare
 
 NAME = "toy"
 RIGHT = {

@@ -6,12 +6,13 @@ import pytest
 
 from svmcourse import lms
 from svmcourse.errors import CourseError
+from svmcourse.sample.downloads import write_download
 
 
 @pytest.mark.parametrize("kind", ["folder", "canvas", "moodle", "blackboard", "brightspace"])
 def test_each_format(kind, tmp_path):
     files = [(1, b"one"), (3, b"old"), (11, b"eleven"), (3, b"new")]
-    source, sheet = lms.write_download(kind, "03-separation", files, tmp_path, students=12)
+    source, sheet = write_download(kind, "03-separation", files, tmp_path, students=12)
     download = lms.read_download(source, tmp_path / "scratch", "03-separation")
     roster = lms.read_roster(sheet)
 
@@ -31,4 +32,4 @@ def test_each_format(kind, tmp_path):
 
 def test_unknown_format(tmp_path):
     with pytest.raises(CourseError, match="canvas, moodle"):
-        lms.write_download("sakai", "03-separation", [], tmp_path)
+        write_download("sakai", "03-separation", [], tmp_path)

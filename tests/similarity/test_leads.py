@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 import svmlib
-from svmcourse.similarity import LIBRARY, MODEL, find_leads
+from svmcourse.reporting.similarity import LIBRARY, MODEL, find_leads
 
 STUB = 'def fit(X, y):\n    """Fit a plane."""\n'
 STARTER = {"fit": STUB + "    raise NotImplementedError()"}

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from nbformat import NotebookNode, v4
 
-from svmcourse.bank import Answer, read_bank
 from svmcourse.course import Course
 from svmcourse.errors import CourseError
-from svmcourse.grading.master import Role
-from svmcourse.grading.prepare import prepare
-from svmcourse.lms import write_download
+from svmcourse.notebooks.master import Role
+from svmcourse.notebooks.prepare import prepare
+from svmcourse.sample.bank import Answer, read_bank
+from svmcourse.sample.downloads import write_download
 
 _PROSE = "This synthetic answer stands where a student would explain."
 

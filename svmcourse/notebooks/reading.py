@@ -26,7 +26,7 @@ class UnreadableError(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class Cell:
+class SavedCell:
     is_code: bool
     source: str
     id: str = ""
@@ -36,8 +36,8 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Handin:
-    cells: list[Cell]
+class SavedNotebook:
+    cells: list[SavedCell]
     assignment: str  # what its metadata says, if anything
 
 
@@ -67,9 +67,9 @@ def _checksum(raw: dict[str, Any]) -> str:
     return hashlib.md5(text, usedforsecurity=False).hexdigest()
 
 
-def _cell(raw: dict[str, Any]) -> Cell:
+def _cell(raw: dict[str, Any]) -> SavedCell:
     attached = raw["attachments"] if isinstance(raw.get("attachments"), dict) else {}
-    return Cell(
+    return SavedCell(
         is_code=raw.get("cell_type") == "code",
         source=_text(raw.get("source")),
         id=_text(raw.get("id")),
@@ -93,7 +93,7 @@ def _not_json(content: bytes) -> str:
     return f"is {kind}, not a notebook" if kind else "is not a notebook"
 
 
-def read_handin(path: Path) -> Handin:
+def read_notebook(path: Path) -> SavedNotebook:
     if path.stat().st_size > MOST_BYTES:
         raise UnreadableError(f"is larger than the limit of {MOST_BYTES // MB} MB")
     content = path.read_bytes()
@@ -111,4 +111,4 @@ def read_handin(path: Path) -> Handin:
     cells = [_cell(cell) for cell in raw]
     if sum(len(cell.source) for cell in cells if cell.is_code) > MOST_SOURCE:
         raise UnreadableError(f"has more than the limit of {MOST_SOURCE // MB} MB of code")
-    return Handin(cells, _text(_at(notebook, "metadata", "svmcourse", "assignment")))
+    return SavedNotebook(cells, _text(_at(notebook, "metadata", "svmcourse", "assignment")))

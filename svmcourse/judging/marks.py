@@ -8,8 +8,8 @@ from typing import Any
 from nbformat import NotebookNode
 
 from svmcheck import RECEIPT
-from svmcourse.grading.master import Master, Question, Role, Slot
-from svmcourse.grading.rebuild import Rebuilt
+from svmcourse.notebooks.master import Master, Question, Role, Slot
+from svmcourse.notebooks.rebuild import Rebuilt
 from svmcourse.running.job import STOPS, Outcome, outcome
 
 _CHECK_CALL = re.compile(r"^svmcheck\.check\(", re.M)

@@ -26,7 +26,7 @@ def code_digest() -> str:
     """Changes whenever the code that decides marks does."""
     digest, ours = hashlib.sha256(), Path(__file__).parents[1]
     folders = [Path(inspect.getfile(package)).parent for package in (svmlib, svmcheck)]
-    for folder in (*folders, ours / "running", ours / "grading"):
+    for folder in (*folders, *(ours / stage for stage in ("notebooks", "running", "judging"))):
         for file in sorted(folder.rglob("*.py")):
             digest.update(b"\n".join(file.read_bytes().splitlines()))
     return digest.hexdigest()

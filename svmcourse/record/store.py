@@ -12,7 +12,7 @@ from typing import Any
 import filelock
 
 from svmcourse.errors import CourseError
-from svmcourse.grading.marking import Mark, Marks
+from svmcourse.judging.marks import Mark, Marks
 from svmcourse.running.job import Limits
 
 FORMAT = 1

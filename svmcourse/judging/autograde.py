@@ -10,15 +10,15 @@ from dataclasses import dataclass, replace
 from nbformat import NotebookNode, v4
 
 from svmcourse.errors import CourseError
-from svmcourse.grading.cases import draw_ahead
-from svmcourse.grading.gradebook import Ledger
-from svmcourse.grading.handin import Handin, UnreadableError, read_handin
-from svmcourse.grading.marking import Marks, mark
-from svmcourse.grading.master import Master, Role
-from svmcourse.grading.rebuild import Rebuilt, is_own, rebuild
-from svmcourse.grading.store import Record, Store, write_whole
-from svmcourse.grading.workers import Workers, code_digest
+from svmcourse.judging.cases import draw_ahead
+from svmcourse.judging.marks import Marks, mark
+from svmcourse.notebooks.master import Master, Role
+from svmcourse.notebooks.reading import SavedNotebook, UnreadableError, read_notebook
+from svmcourse.notebooks.rebuild import Rebuilt, is_own, rebuild
+from svmcourse.record.gradebook import Ledger
+from svmcourse.record.store import Record, Store, write_whole
 from svmcourse.running.job import Job
+from svmcourse.running.workers import Workers, code_digest
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def _total(marks: Marks) -> float | None:
     return sum(mark.score or 0 for mark in marks.marks) if marks.marks else None
 
 
-def prove(master: Master, model: Handin, job: Job, workers: Workers) -> None:
+def prove(master: Master, model: SavedNotebook, job: Job, workers: Workers) -> None:
     """Stop unless the model answers earn full marks here, so that our fault is nobody's zero."""
     rebuilt = rebuild(model, master)
     [(_, executed)] = workers.run([(None, replace(job, notebook=rebuilt.notebook))])
@@ -52,7 +52,7 @@ def prove(master: Master, model: Handin, job: Job, workers: Workers) -> None:
 
 class Autograder:
     def __init__(
-        self, master: Master, model: Handin, job: Job, store: Store, ledger: Ledger
+        self, master: Master, model: SavedNotebook, job: Job, store: Store, ledger: Ledger
     ) -> None:
         self._master, self._model, self._job = master, model, job
         self._store, self._ledger = store, ledger
@@ -101,7 +101,7 @@ class Autograder:
     def _rebuild(self, record: Record) -> Rebuilt:
         if not self._store.submitted(record).is_file():
             raise UnreadableError("was not found in the hand-in")
-        return rebuild(read_handin(self._store.submitted(record)), self._master, self._added)
+        return rebuild(read_notebook(self._store.submitted(record)), self._master, self._added)
 
     def _save_failure(self, record: Record, notebook: NotebookNode, error: Exception) -> None:
         cause = f"The grader could not run this notebook: {str(error) or repr(error)}."

@@ -11,7 +11,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from svmcourse.booktools.chapters import build_command
+from svmcourse.book.chapters import build_command
 from svmcourse.course import Course
 from svmcourse.errors import CourseError
 
@@ -84,7 +84,7 @@ class _Quiet(SimpleHTTPRequestHandler):
 
 
 def _make_folder(out: Path) -> None:
-    if out.resolve().is_relative_to(Path(__file__).resolve().parent):
+    if out.resolve().is_relative_to(Path(__file__).resolve().parents[1]):
         raise CourseError(f"{out} is inside the installed package. Name another folder.")
     try:
         out.mkdir(parents=True, exist_ok=True)

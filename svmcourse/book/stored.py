@@ -11,8 +11,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from svmcourse.booktools import values
-from svmcourse.booktools.chapters import KERNEL_CONFIG
+from svmcourse.book import values
+from svmcourse.book.chapters import KERNEL_CONFIG
 from svmcourse.errors import CourseError
 
 _NBVAL_TAGS = {"timing": "nbval-ignore-output", "raises-exception": "raises-exception"}
@@ -84,7 +84,7 @@ def refresh(chapter: Path) -> Path:
 def notebook_for_nbval(chapter: Path) -> NotebookNode:
     """The chapter's code with its stored outputs, which must have come from this very code."""
     notebook, file = _computations(chapter), _file_for(chapter)
-    remedy = f"Run: python -m svmcourse.booktools refresh {chapter.stem}"
+    remedy = f"Run: python -m svmcourse.book refresh {chapter.stem}"
     if not file.is_file():
         raise CourseError(f"{chapter.name} has no stored outputs. {remedy}")
     records = json.loads(file.read_text(encoding="utf-8"))

@@ -17,7 +17,7 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
-from svmcourse.booktools import values
+from svmcourse.book import values
 
 logger = logging.getLogger(__name__)
 RoleResult = tuple[list[nodes.Node], list[nodes.system_message]]

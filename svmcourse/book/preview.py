@@ -9,7 +9,7 @@ from pathlib import Path
 
 import yaml
 
-from svmcourse.booktools.chapters import build_command, chapter_files
+from svmcourse.book.chapters import build_command, chapter_files
 
 _HEADINGS = re.compile(r"^\((?:sec|ch)-[\d-]+\)=\n#.*$", re.MULTILINE)
 _LABELS = re.compile(r"(?:^:label: |^ +name: |^\(|\$\$ \()([\w-]+)", re.MULTILINE)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from svmcourse.errors import CourseError
-from svmcourse.grading.gradebook import Entry, Ledger
-from svmcourse.grading.late import lateness
-from svmcourse.grading.store import Record, Settings, Store
 from svmcourse.lms import Roster, read_roster
+from svmcourse.record.gradebook import Entry, Ledger
+from svmcourse.record.late import lateness
+from svmcourse.record.store import Record, Settings, Store
 
 _UNMATCHED = "This hand-in matches nobody on the roster."
 

@@ -11,9 +11,9 @@ from traitlets.config import Config
 from svmcourse.course import Course
 from svmcourse.errors import CourseError
 from svmcourse.folders import files_in
-from svmcourse.grading.handin import Handin, read_handin
-from svmcourse.grading.master import Master
-from svmcourse.release import inspect_master
+from svmcourse.handout.release import inspect_master
+from svmcourse.notebooks.master import Master
+from svmcourse.notebooks.reading import SavedNotebook, read_notebook
 
 _TO_TEMPLATE = (
     steps.LockCells,
@@ -37,12 +37,12 @@ def _through(
     return notebook
 
 
-def prepare(course: Course, assignment: str) -> tuple[Master, Handin]:
+def prepare(course: Course, assignment: str) -> tuple[Master, SavedNotebook]:
     """The assignment without its answers, and the model answers as if they were handed in."""
     path = course.master(assignment)
     inspect_master(path)
     notebook = nbformat.v4.upgrade(nbformat.read(path, as_version=4))
-    model = read_handin(path)
+    model = read_notebook(path)
     for number, (cell, saved) in enumerate(zip(notebook.cells, model.cells, strict=True)):
         # An editor that saves no ids must not make the same master look new in every run.
         cell.id = saved.id or saved.grade_id or f"cell-{number}"

@@ -7,9 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from svmcourse.errors import CourseError
-from svmcourse.grading.master import Master
-from svmcourse.grading.results import stored_roster
-from svmcourse.grading.store import Settings, Store, write_whole
 from svmcourse.lms import (
     Download,
     Roster,
@@ -18,6 +15,9 @@ from svmcourse.lms import (
     read_extensions,
     read_roster,
 )
+from svmcourse.notebooks.master import Master
+from svmcourse.record.results import stored_roster
+from svmcourse.record.store import Settings, Store, write_whole
 
 
 def updated_settings(

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from svmcourse.grading.store import Record, Settings
 from svmcourse.lms import parse_deadline
+from svmcourse.record.store import Record, Settings
 
 
 @dataclass(frozen=True)

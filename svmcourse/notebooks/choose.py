@@ -3,10 +3,10 @@
 import hashlib
 from dataclasses import dataclass
 
-from svmcourse.grading.handin import UnreadableError, read_handin
-from svmcourse.grading.master import Master
-from svmcourse.grading.rebuild import is_own, rebuild
 from svmcourse.lms import HandinFile
+from svmcourse.notebooks.master import Master
+from svmcourse.notebooks.reading import UnreadableError, read_notebook
+from svmcourse.notebooks.rebuild import is_own, rebuild
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class _Reading:
 
 def _reading(file: HandinFile, master: Master) -> _Reading:
     try:
-        handin = read_handin(file.path)
+        handin = read_notebook(file.path)
     except UnreadableError:
         return _Reading(file, None, damaged=file.name.lower().endswith(".ipynb"))
     try:

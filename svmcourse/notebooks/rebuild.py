@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 
 from nbformat import NotebookNode, v4
 
-from svmcourse.grading.handin import Cell, Handin
-from svmcourse.grading.identify import check_assignment, identify, is_untouched, same_text
-from svmcourse.grading.master import Master, Role, Slot, defined_names
+from svmcourse.notebooks.identify import check_assignment, identify, is_untouched, same_text
+from svmcourse.notebooks.master import Master, Role, Slot, defined_names
+from svmcourse.notebooks.reading import SavedCell, SavedNotebook
 
 _IMPORT = re.compile(r"^(?:from|import) .+$", re.M)
 
@@ -19,7 +19,7 @@ class _Piece:
     """A cell of the new notebook. It has a slot, or something of the student's, or both."""
 
     slot: Slot | None
-    own: Cell | None
+    own: SavedCell | None
 
     @property
     def code(self) -> str:
@@ -38,13 +38,13 @@ class Rebuilt:
     unanswered: set[str] = field(default_factory=set)  # slots that hold nothing of the student's
 
 
-def rebuild(handin: Handin, master: Master, added_since: Collection[str] = ()) -> Rebuilt:
+def rebuild(handin: SavedNotebook, master: Master, added_since: Collection[str] = ()) -> Rebuilt:
     """`added_since` names the cells that the master gained after the class had its copies."""
     return _Rebuilder(handin, master, added_since).result
 
 
 class _Rebuilder:
-    def __init__(self, handin: Handin, master: Master, added_since: Collection[str]) -> None:
+    def __init__(self, handin: SavedNotebook, master: Master, added_since: Collection[str]) -> None:
         self.master, self.result = master, Rebuilt()
         self.pieces: list[_Piece] = []
         if doubt := check_assignment(handin, master):
@@ -83,7 +83,7 @@ class _Rebuilder:
         later = range(place + 1, len(self.pieces))
         return next((n for n in later if self.pieces[n].slot), len(self.pieces))
 
-    def _take(self, cell: Cell, slot: Slot | None) -> None:
+    def _take(self, cell: SavedCell, slot: Slot | None) -> None:
         if slot is None:
             if cell.source.strip():
                 self.pieces.append(_Piece(None, cell))
@@ -97,7 +97,7 @@ class _Rebuilder:
                 cell = replace(cell, is_code=True)
             self.pieces.append(_Piece(slot, cell))
 
-    def _take_fixed(self, cell: Cell, slot: Slot) -> None:
+    def _take_fixed(self, cell: SavedCell, slot: Slot) -> None:
         given = slot.released
         is_known = any(same_text(cell.source, known.source) for known in (given, slot.cell))
         if not is_known and not cell.as_released:
@@ -144,7 +144,7 @@ class _Rebuilder:
         if elsewhere[0].slot is None:
             elsewhere[0].slot = slot
         else:
-            pointer = _Piece(slot, Cell(True, "# This answer is in the cell above."))
+            pointer = _Piece(slot, SavedCell(True, "# This answer is in the cell above."))
             self.pieces.insert(self.pieces.index(elsewhere[0]) + 1, pointer)
 
     def _restore_missing(self, added_since: Collection[str]) -> None:
@@ -194,7 +194,7 @@ class _Rebuilder:
         if prose := [p.own for p in beside if p.own and not p.own.is_code]:
             source = "\n\n".join(cell.source for cell in prose)
             attachments = {k: v for cell in prose for k, v in cell.attachments.items()}
-            self.pieces[place].own = Cell(False, source, attachments=attachments)
+            self.pieces[place].own = SavedCell(False, source, attachments=attachments)
             self.pieces = [p for p in self.pieces if p.slot or p.own not in prose]
             if not self.stripped:
                 self._note(f"Written answer {slot.name} was found beside its cell.")
@@ -202,7 +202,7 @@ class _Rebuilder:
             self.result.unanswered.add(slot.name)
 
 
-def _adds_something(cell: Cell, given: str) -> bool:
+def _adds_something(cell: SavedCell, given: str) -> bool:
     if not cell.is_code:
         return bool(cell.source.strip())
     imports = set(_IMPORT.findall(cell.source)) - set(_IMPORT.findall(given))

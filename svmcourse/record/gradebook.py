@@ -20,8 +20,8 @@ from nbgrader.preprocessors import SaveCells
 from sqlalchemy import URL, NullPool, Table, create_engine, delete, insert, inspect, select, update
 
 from svmcourse.errors import CourseError
-from svmcourse.grading.marking import Mark
-from svmcourse.grading.master import Master
+from svmcourse.judging.marks import Mark
+from svmcourse.notebooks.master import Master
 
 _COURSE = "svm-course"
 _STUDENTS, _SUBMISSIONS, _NOTEBOOKS, _GRADES, _COMMENTS = (

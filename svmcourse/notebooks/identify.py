@@ -1,14 +1,14 @@
 """Tell which of the master's cells each of a hand-in's cells is, and whose notebook it is."""
 
-from svmcourse.grading.handin import Cell, Handin, UnreadableError
-from svmcourse.grading.master import Master, Role, Slot, defined_names
+from svmcourse.notebooks.master import Master, Role, Slot, defined_names
+from svmcourse.notebooks.reading import SavedCell, SavedNotebook, UnreadableError
 
 
 def same_text(first: str, second: str) -> bool:
     return first.split() == second.split()
 
 
-def is_untouched(cell: Cell, slot: Slot) -> bool:
+def is_untouched(cell: SavedCell, slot: Slot) -> bool:
     """Whether an answer cell holds nothing of the student's, apart from comments in code."""
 
     def substance(source: str) -> str:
@@ -20,7 +20,7 @@ def is_untouched(cell: Cell, slot: Slot) -> bool:
     return cell.as_released or not own.strip() or same_text(own, substance(slot.released.source))
 
 
-def identify(handin: Handin, master: Master) -> list[Slot | None]:
+def identify(handin: SavedNotebook, master: Master) -> list[Slot | None]:
     """For each cell its slot, or None for a cell that the student added."""
     by_name = {key: slot for slot in master.slots for key in (slot.cell.id, slot.name)}
     slots = [by_name.get(cell.grade_id) or by_name.get(cell.id) for cell in handin.cells]
@@ -38,7 +38,7 @@ def identify(handin: Handin, master: Master) -> list[Slot | None]:
     return slots
 
 
-def check_assignment(handin: Handin, master: Master) -> str | None:
+def check_assignment(handin: SavedNotebook, master: Master) -> str | None:
     """Raise if this is some other notebook; return a doubt if it may be."""
     answers = master.with_role(Role.ANSWER) or master.with_role(Role.WRITTEN)
     slots = identify(handin, master)

@@ -13,7 +13,7 @@ from svmcheck.receipt import BrokenCheck
 from svmcheck.tasks import find_task
 from svmcheck.tasks.fitting import already_solved
 from svmcheck.trials import draw_afresh, secret_of
-from svmcourse.grading.master import Master, Role
+from svmcourse.notebooks.master import Master, Role
 
 
 def draw_ahead(master: Master, seed: str) -> bytes:

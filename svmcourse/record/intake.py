@@ -7,11 +7,11 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from svmcourse.grading.choose import choose
-from svmcourse.grading.gradebook import Ledger
-from svmcourse.grading.master import Master
-from svmcourse.grading.store import Record, Store
 from svmcourse.lms import Download, HandinFile, Roster, Submission
+from svmcourse.notebooks.choose import choose
+from svmcourse.notebooks.master import Master
+from svmcourse.record.gradebook import Ledger
+from svmcourse.record.store import Record, Store
 
 
 def take_in(

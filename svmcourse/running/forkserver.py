@@ -76,7 +76,7 @@ def _be_kernel(request: dict[str, Any], report: int, was_root: bool) -> None:
     app.start()
 
 
-def _hatch(request: dict[str, Any], report: int) -> NoReturn:
+def _start_in_sandbox(request: dict[str, Any], report: int) -> NoReturn:
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         nothing = os.open(os.devnull, os.O_RDWR)
@@ -107,7 +107,7 @@ def main() -> None:
         if not message:
             os._exit(0)
         if os.fork() == 0:
-            _hatch(json.loads(message), pipes[0])
+            _start_in_sandbox(json.loads(message), pipes[0])
         os.close(pipes[0])
 
 

@@ -9,10 +9,10 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.util.docutils import ReferenceRole, SphinxDirective
 
-from svmcourse.booktools.chapters import chapter_files
-from svmcourse.booktools.notebook import plain_notebook
+from svmcourse.book.chapters import chapter_files
+from svmcourse.book.notebook import plain_notebook
 from svmcourse.course import Course
-from svmcourse.pack import write_zip
+from svmcourse.handout.pack import write_zip
 
 logger = logging.getLogger(__name__)
 _PACK = "svm-course-student.zip"

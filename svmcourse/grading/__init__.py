@@ -1,1 +1,0 @@
-"""The road from a hand-in to a mark: read, rebuild, run, mark, record."""

@@ -1,0 +1,1 @@
+"""What students get: the released notebooks, and the pack."""

@@ -1,0 +1,1 @@
+"""From a notebook that has been run to its automatic marks."""

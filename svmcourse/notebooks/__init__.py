@@ -1,0 +1,1 @@
+"""The master notebook, and reading a hand-in and rebuilding it on the master."""

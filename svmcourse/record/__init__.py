@@ -1,0 +1,1 @@
+"""The facts of a term, and what follows from them."""

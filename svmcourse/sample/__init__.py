@@ -1,0 +1,1 @@
+"""Synthetic classes, for trying the grader."""
