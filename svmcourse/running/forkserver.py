@@ -18,7 +18,7 @@ from typing import Any, NoReturn
 import psutil
 
 from svmcourse.running import enter, prelude
-from svmcourse.running.job import MB
+from svmcourse.running.job import MB, RunError
 
 _LIBRARIES = (
     "ipykernel.ipkernel",
@@ -51,6 +51,24 @@ def warm_up() -> None:
     gc.freeze()  # or each kernel's first collection would copy every page
 
 
+def _set_limits(memory_mb: int) -> None:
+    used, allowed = psutil.Process().memory_info().vms, resource.getrlimit(resource.RLIMIT_AS)[1]
+    if allowed != resource.RLIM_INFINITY and allowed < used + memory_mb * MB:
+        raise RunError(
+            f"`ulimit -v` allows {allowed // MB} MB, and a kernel needs {used // MB} MB for its "
+            f"libraries and {memory_mb} MB for the student. Raise it, or lower --memory-mb"
+        )
+    # The grader stops a cell at the memory limit itself. Twice that is a second protection.
+    for limit, value in (
+        (resource.RLIMIT_AS, used + 2 * memory_mb * MB),
+        (resource.RLIMIT_NPROC, _THREADS_AND_PROCESSES),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        if (highest := resource.getrlimit(limit)[1]) != resource.RLIM_INFINITY:
+            value = min(value, highest)
+        resource.setrlimit(limit, (value, value))
+
+
 def _be_kernel(request: dict[str, Any], report: int, was_root: bool) -> None:
     from ipykernel.kernelapp import IPKernelApp
 
@@ -63,14 +81,7 @@ def _be_kernel(request: dict[str, Any], report: int, was_root: bool) -> None:
         del sys.modules[name]
     app = IPKernelApp.instance()
     app.initialize(request["arguments"])
-    # The grader stops a cell at the limit itself; twice that is the wall behind it.
-    memory = psutil.Process().memory_info().vms + 2 * request["memory_mb"] * MB
-    for limit, value in (
-        (resource.RLIMIT_AS, memory),
-        (resource.RLIMIT_NPROC, _THREADS_AND_PROCESSES),
-        (resource.RLIMIT_CORE, 0),
-    ):
-        resource.setrlimit(limit, (value, value))
+    _set_limits(request["memory_mb"])
     os.write(report, b"ready\n")
     os.close(report)
     app.start()
@@ -93,7 +104,7 @@ def _start_in_sandbox(request: dict[str, Any], report: int) -> NoReturn:
         else:
             _be_kernel(request, report, was_root)
     except Exception as error:
-        os.write(report, f"{error!r}\n".encode())
+        os.write(report, f"{str(error) or repr(error)}\n".encode())
     finally:
         os._exit(0)
 

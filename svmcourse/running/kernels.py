@@ -18,6 +18,7 @@ import psutil
 from jupyter_client.connect import write_connection_file
 
 from svmcourse.running.job import Confinement, Job, RunError
+from svmcourse.running.prelude import CORES
 from svmcourse.running.sandbox import SCRATCH, Sandbox
 
 _ARGUMENTS = [
@@ -40,6 +41,7 @@ def _environment() -> dict[str, str]:
         **kept,
         **threads,
         "PATH": os.defpath,
+        "LOKY_MAX_CPU_COUNT": str(CORES),
         "MALLOC_ARENA_MAX": "1",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "NBGRADER_EXECUTION": "autograde",
@@ -77,7 +79,7 @@ class _ForkServer:
                 socket.send_fds(self._requests, [json.dumps(request).encode()], [report_end])
             finally:
                 os.close(report_end)
-            lines = sorted(stream.read().splitlines())
+            lines = sorted(stream.read().splitlines(), key=lambda line: not line.isdigit())
         if len(lines) != 2 or lines[1] != "ready":
             cause = "; ".join(line for line in lines if not line.isdigit()) or "no reply"
             raise RunError(f"a kernel did not start in the sandbox ({cause})")

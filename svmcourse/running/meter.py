@@ -34,6 +34,10 @@ class Meter:
         self._started = time.monotonic()
         with contextlib.suppress(psutil.NoSuchProcess):
             self._cpu_at_start = _cpu(self._kernel.process)
+            # joblib's workers outlive the cell that started them.
+            for process in self._kernel.others():
+                with contextlib.suppress(psutil.Error):
+                    self._cpu_at_start += _cpu(process)
 
     def exceeded(self) -> Outcome | None:
         """Why the present cell must be stopped, if it must."""

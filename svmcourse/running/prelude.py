@@ -1,6 +1,7 @@
 """Runs in each kernel before the notebook. It is sent as text, so it needs no svmcourse there."""
 
 import importlib
+import os
 import pickle
 import pkgutil
 import random
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 PACKAGES = ("svmlib", "svmcheck")
+CORES = 2  # what a pool of processes is told, so that it stays within the limit on any machine
 _SWAPPED = ("input", "get_ipython", "_")  # IPython sets these for each cell
 
 
@@ -65,6 +67,9 @@ def prepare() -> None:
     import_course_modules()
     load_cases(Path("../cases").read_bytes())
     sys._svmcourse_intact = watch()  # type: ignore[attr-defined]
+    os.cpu_count = lambda: CORES
+    if hasattr(os, "process_cpu_count"):
+        os.process_cpu_count = os.cpu_count
     # An answer that draws unseeded random numbers gets the same marks in every run.
     random.seed(0)
     np.random.seed(0)

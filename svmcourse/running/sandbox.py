@@ -42,6 +42,8 @@ def _readable() -> list[Path]:
     paths: list[str | Path] = [
         *_SYSTEM,
         Path(sys.base_prefix, "lib"),
+        Path(sys.executable).resolve(),  # joblib starts its workers with it
+        Path(sys.prefix, "pyvenv.cfg"),
         *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
         *site.getsitepackages(),
         *(_package_folder(name).parent for name in ("numpy", "ipykernel")),
@@ -79,22 +81,16 @@ def _options(scratch_mb: int, private: tuple[str, ...]) -> list[str]:
     if os.geteuid() != 0:  # root stays in its namespace, where the kernel can become nobody
         options.append("--unshare-user")
     options += ["--die-with-parent", "--new-session", "--as-pid-1", "--cap-drop", "ALL"]
-    options += ["--perms", "1777", "--size", str(scratch_mb * MB), "--tmpfs", SCRATCH]
+    options += ["--proc", "/proc", "--dev", "/dev"]
+    for folder in (SCRATCH, "/dev/shm"):  # multiprocessing keeps its locks in the second
+        options += ["--perms", "1777", "--size", str(scratch_mb * MB), "--tmpfs", folder]
     for path in _readable():
         # Parents made by --dir can be passed by any user; those made by --ro-bind cannot.
         options += ["--dir", str(path.parent), "--ro-bind", str(path), str(path)]
-    options += _masks(private)
-    return [
-        *options,
-        "--proc",
-        "/proc",
-        "--dev",
-        "/dev",
-        "--remount-ro",
-        "/dev",
-        "--remount-ro",
-        "/",
-    ]
+    python = Path(sys.executable)
+    if not any(map(python.is_relative_to, _readable())):  # a virtual environment's link
+        options += ["--dir", str(python.parent), "--symlink", str(python.resolve()), str(python)]
+    return [*options, *_masks(private), "--remount-ro", "/dev", "--remount-ro", "/"]
 
 
 class Sandbox:
