@@ -1,36 +1,53 @@
 """The `svmcourse` command. Each command imports what it needs, so that all start quickly."""
 
+import io
+import os
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from svmcourse import __version__
 from svmcourse.course import Course
 from svmcourse.errors import CourseError
+from svmcourse.lms.submissions import Kind
 
-app = typer.Typer(
-    help="Build, hand out and grade the SVM course. Commands use the course in the current "
-    "folder, and otherwise the one that was installed.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 Assignment = Annotated[str, typer.Argument(help="Such as 01-hyperplanes.", show_default=False)]
 Folder = Annotated[Path, typer.Argument(metavar="DIR", show_default=False)]
-
-
-class Lms(StrEnum):
-    canvas = "canvas"
-    moodle = "moodle"
-    blackboard = "blackboard"
-    brightspace = "brightspace"
-    folder = "folder"
+Graded = Annotated[Path, typer.Argument(metavar="DIR", help="The grading folder.")]
+Student = Annotated[str, typer.Argument(help="An id, login, e-mail address or full name.")]
+_ON_A_FOLDER = "On a grading folder"
 
 
 def _kept(text: str, **more: Any) -> Any:
     return typer.Option(help=text, rich_help_panel="Remembered for later runs", **more)
+
+
+def _course() -> Course:
+    course = Course.find()
+    print(f"Course: {course}", flush=True)
+    return course
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"svm-course {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the release.")
+    ] = False,
+) -> None:
+    """Build, hand out and grade the SVM course.
+
+    Commands use the course that the current folder lies in, and otherwise the installed one.
+    A grading folder always uses its own.
+    """
 
 
 @app.command()
@@ -46,9 +63,9 @@ def book(
     if pdf and serve:
         raise CourseError("--serve serves the site, which --pdf does not build. Choose one.")
     if pdf:
-        print(f"The printable book is {build.build_pdf(Course.find(), out)}")
+        print(f"The printable book is {build.build_pdf(_course(), out)}")
         return
-    site = build.build_site(Course.find(), out)
+    site = build.build_site(_course(), out)
     print(f"The site is in {site}")
     if serve:
         build.serve(site, port)
@@ -59,7 +76,7 @@ def start(folder: Folder) -> None:
     """Make a student's working copy. It never overwrites their work."""
     from svmcourse.handout import pack
 
-    written, kept = pack.start(Course.find(), folder)
+    written, kept = pack.start(_course(), folder)
     print(f"Wrote {len(written)} files to {folder}, and left {len(kept)} as they were.")
     print(f"Begin with {folder / 'README.md'}")
 
@@ -75,7 +92,7 @@ def check(notebook: Annotated[Path, typer.Argument(show_default=False)]) -> None
 @app.command()
 def init(folder: Folder) -> None:
     """Make an instructor's editable copy of the course, with a private seed."""
-    Course.find().copy_to(folder)
+    _course().copy_to(folder)
     print(f"Your course is in {folder}. Run svmcourse there, and keep the folder private.")
 
 
@@ -87,20 +104,23 @@ def release(
     from svmcourse.handout import release
 
     if not check:
-        if (course := Course.in_current_folder()) is None:
-            raise CourseError("There is no course in this folder. `svmcourse init DIR` makes one.")
+        if Course.around(Path.cwd()) is None:
+            raise CourseError("This folder is in no course. `svmcourse init DIR` makes one.")
+        course = _course()
         print(f"Released {len(release.release(course))} assignments to {course.exercises}")
-    elif drift := release.drift(Course.find()):
+    elif drift := release.drift(_course()):
         raise CourseError("\n".join([*drift, "Run `svmcourse release`."]))
     else:
         print("exercises/ is up to date.")
 
 
-@app.command()
+@app.command(rich_help_panel=_ON_A_FOLDER)
 def grade(
     assignment: Assignment,
-    handins: Annotated[Path, typer.Argument(help="A folder, or a zip from an LMS.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The grading folder; keep it all term.")],
+    handins: Annotated[
+        Path | None, typer.Argument(help="A folder, or a zip from an LMS, if there is a new one.")
+    ] = None,
     jobs: Annotated[int | None, typer.Option(min=1, help="Kernels at once; one a core.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on Dask.")] = None,
     unconfined: Annotated[
@@ -110,8 +130,16 @@ def grade(
         list[str] | None,
         typer.Option(metavar="STUDENT", help="Take a needs-attention hand-in as it stands."),
     ] = None,
+    regrade: Annotated[
+        bool, typer.Option("--regrade", help="Run every hand-in again, with today's checks.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Take a download that looks like another assignment's.")
+    ] = False,
+    course: Annotated[Path | None, _kept("The course, if it has moved.", metavar="DIR")] = None,
     roster: Annotated[Path | None, _kept("The class list or LMS sheet.", metavar="FILE")] = None,
     column: Annotated[str | None, _kept("The sheet's column for the marks.")] = None,
+    encoding: Annotated[str | None, _kept("Of tables that are not UTF-8.", metavar="NAME")] = None,
     zero_missing: Annotated[bool | None, _kept("Give a final zero for no hand-in.")] = None,
     deadline: Annotated[str | None, _kept('"2027-03-01 23:59 Europe/Berlin"')] = None,
     late_penalty: Annotated[
@@ -125,36 +153,129 @@ def grade(
     memory_mb: Annotated[int | None, _kept("For each kernel; 1024 at first.", min=128)] = None,
 ) -> None:
     """Grade hand-ins. Run it again after marking, a late hand-in or a change to the tests."""
+    # Each BLAS thread reserves memory, which `ulimit -v` counts, and grading needs only one.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from svmcourse.running.kernels import start_early
 
     if not unconfined and not scheduler:
         start_early()
-    from svmcourse.grade import grade
+    from svmcourse.grade import GradeOptions, grade
+    from svmcourse.record.facts import PolicySet
+    from svmcourse.reporting import console
+    from svmcourse.running.workers import RunOptions
+
+    policy = PolicySet(
+        deadline=deadline,
+        late_penalty=late_penalty,
+        grace_minutes=grace_minutes,
+        zero_missing=zero_missing,
+        column=column,
+        encoding=encoding,
+        book_url=book_url,
+        cpu_seconds=cpu_seconds,
+        memory_mb=memory_mb,
+    )
+    running = RunOptions(jobs, scheduler, unconfined)
+    given = GradeOptions(
+        handins, roster, extensions, policy, accept or (), regrade, force, course, running
+    )
+    with console.progress_bar() as progress:
+        summary = grade(assignment, out, given, progress)
+    console.show(summary)
+
+
+@app.command(rich_help_panel=_ON_A_FOLDER)
+def assign(
+    folder: Graded,
+    assignment: Assignment,
+    file: Annotated[str, typer.Argument(help="A path, or a name or id that a command printed.")],
+    student: Student,
+    handed_in: Annotated[
+        str | None, typer.Option(metavar="TIME", help="When it came, for the late policy.")
+    ] = None,
+) -> None:
+    """Give a file to a student, and make it the one that counts."""
+    from svmcourse import decide
     from svmcourse.reporting import console
 
-    with console.progress_bar() as progress:
-        summary = grade(
-            Course.find(),
-            assignment,
-            handins,
-            out,
-            jobs=jobs,
-            scheduler=scheduler,
-            unconfined=unconfined,
-            accepted=accept or (),
-            progress=progress,
-            roster=roster,
-            column=column,
-            zero_missing=zero_missing,
-            deadline=deadline,
-            late_penalty=late_penalty,
-            grace_minutes=grace_minutes,
-            extensions=extensions,
-            book_url=book_url,
-            cpu_seconds=cpu_seconds,
-            memory_mb=memory_mb,
-        )
-    console.show(summary)
+    console.show(decide.assign(folder, assignment, file, student, handed_in))
+
+
+@app.command(rich_help_panel=_ON_A_FOLDER)
+def withdraw(
+    folder: Graded,
+    assignment: Assignment,
+    what: Annotated[str, typer.Argument(help="A student, a file or a download.")],
+) -> None:
+    """Stop counting a student's hand-ins, one file or a whole download. Nothing is deleted."""
+    from svmcourse import decide
+    from svmcourse.reporting import console
+
+    console.show(decide.withdraw(folder, assignment, what))
+
+
+@app.command(rich_help_panel=_ON_A_FOLDER)
+def enter(
+    folder: Graded,
+    assignment: Assignment,
+    student: Student,
+    points: Annotated[float, typer.Argument(help="Before any late penalty.")],
+    cell: Annotated[str | None, typer.Option(help="Mark only this graded cell.")] = None,
+    comment: Annotated[str | None, typer.Option(help="For the student to read.")] = None,
+) -> None:
+    """Enter a mark by hand, for work on paper for instance."""
+    from svmcourse import decide
+    from svmcourse.reporting import console
+
+    console.show(decide.enter(folder, assignment, student, points, cell, comment))
+
+
+@app.command(rich_help_panel=_ON_A_FOLDER)
+def explain(
+    folder: Graded,
+    student: Student,
+    assignment: Annotated[str | None, typer.Argument(help="All, unless you name one.")] = None,
+) -> None:
+    """Show how a student's mark comes about: which file, which policy, whose marks, and when."""
+    from svmcourse import inquire
+
+    inquire.explain(folder, student, assignment)
+
+
+@app.command(rich_help_panel=_ON_A_FOLDER)
+def history(folder: Graded) -> None:
+    """List all that has been done to a grading folder, as numbered steps."""
+    from svmcourse import inquire
+
+    inquire.history(folder)
+
+
+@app.command(rich_help_panel=_ON_A_FOLDER)
+def undo(
+    folder: Graded,
+    step: Annotated[
+        int | None, typer.Argument(help="The last command, unless you name one.")
+    ] = None,
+) -> None:
+    """Take back a step, as if its command had never been run."""
+    from svmcourse import decide
+    from svmcourse.reporting import console
+
+    for summary in decide.undo(folder, step):
+        console.show(summary)
+
+
+@app.command(rich_help_panel=_ON_A_FOLDER)
+def erase(
+    folder: Graded,
+    student: Student,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Delete all of a student's data from a grading folder, backups included."""
+    from svmcourse import decide
+    from svmcourse.reporting import console
+
+    console.say(decide.erase(folder, student, lambda text: yes or typer.confirm(text)), folder)
 
 
 @app.command()
@@ -162,13 +283,13 @@ def sample(
     assignment: Assignment,
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder.")],
     students: Annotated[int, typer.Option(min=1, max=10_000)] = 30,
-    lms: Annotated[Lms, typer.Option(help="Whose formats to imitate.")] = Lms.canvas,
+    lms: Annotated[Kind, typer.Option(help="Whose formats to imitate.")] = Kind.CANVAS,
     seed: int = 0,
 ) -> None:
     """Make a synthetic class to try grading on."""
     from svmcourse.sample.students import write_class
 
-    download, roster = write_class(Course.find(), assignment, out, students, lms.value, seed)
+    download, roster = write_class(_course(), assignment, out, students, lms, seed)
     print(f"Made a synthetic class of {students}. Grade it with:\n")
     print(f"svmcourse grade {assignment} {download} --roster {roster} --out {out / 'grading'}")
 
@@ -181,14 +302,19 @@ def gradescope(
     """Write an assignment's autograder for Gradescope."""
     from svmcourse.gradescope.bundle import write_autograder
 
-    print(write_autograder(Course.find(), assignment, out))
+    print(write_autograder(_course(), assignment, out))
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a console's code page may lack a name's letters
+            stream.reconfigure(errors="backslashreplace")
     try:
         app()
     except CourseError as error:
         sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: there is not enough memory. See whether `ulimit -v` limits it.")
     except OSError as error:
         sys.exit(
             f"Error: {error.strerror}: {error.filename}" if error.filename else f"Error: {error}"

@@ -20,6 +20,7 @@ _PARTS = (
     "exercises",
 )
 _SEED_FILE = "private-seed.txt"
+_ID_FILE = "course-id.txt"
 
 
 @dataclass(frozen=True)
@@ -35,14 +36,26 @@ class Course:
         return cls(package / "bundled" if (package / "bundled").is_dir() else package.parent)
 
     @classmethod
-    def in_current_folder(cls) -> "Course | None":
-        here = Path.cwd()
-        is_course = (here / "solutions").is_dir() and (here / "nbgrader_config.py").is_file()
-        return cls(here) if is_course else None
+    def at(cls, folder: Path) -> "Course | None":
+        is_course = (folder / "solutions").is_dir() and (folder / "nbgrader_config.py").is_file()
+        return cls(folder.resolve()) if is_course else None
+
+    @classmethod
+    def around(cls, folder: Path) -> "Course | None":
+        """The course that a folder is, or lies in."""
+        folder = folder.resolve()
+        return next(filter(None, map(cls.at, [folder, *folder.parents])), None)
 
     @classmethod
     def find(cls) -> "Course":
-        return cls.in_current_folder() or cls.installed()
+        return cls.around(Path.cwd()) or cls.installed()
+
+    @property
+    def is_installed(self) -> bool:
+        return self.root.resolve() == self.installed().root
+
+    def __str__(self) -> str:
+        return f"{self.root} (the installed course)" if self.is_installed else str(self.root)
 
     @property
     def solutions(self) -> Path:
@@ -60,7 +73,15 @@ class Course:
     @property
     def private_seed(self) -> str:
         """What makes this course's hidden cases its own; empty if none is set."""
-        file = self.root / _SEED_FILE
+        return self._line(_SEED_FILE)
+
+    @property
+    def id(self) -> str:
+        """What tells this copy from others, even if it moves; empty if it has none."""
+        return self._line(_ID_FILE)
+
+    def _line(self, name: str) -> str:
+        file = self.root / name
         return file.read_text(encoding="utf-8-sig").strip() if file.is_file() else ""
 
     def nbgrader_config(self) -> Config:
@@ -88,5 +109,6 @@ class Course:
                 shutil.copytree(self.root / part, target / part, ignore=litter)
             else:
                 shutil.copyfile(self.root / part, target / part)
-        (target / _SEED_FILE).write_text(secrets.token_hex(8) + "\n", encoding="utf-8")
+        for name in (_SEED_FILE, _ID_FILE):
+            (target / name).write_text(secrets.token_hex(8) + "\n", encoding="utf-8")
         return Course(target)

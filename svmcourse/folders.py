@@ -1,7 +1,12 @@
-"""Read a folder whole, for copying and comparing."""
+"""Read a folder whole, and write a file whole."""
 
+import os
 from pathlib import Path
 
+from svmcourse.errors import CourseError
+
+MB = 2**20
+LARGEST_FILE = 100 * MB  # that a student may hand in
 _LITTER = {".ipynb_checkpoints", "__pycache__", ".DS_Store"}
 
 
@@ -9,3 +14,31 @@ def files_in(folder: Path) -> dict[str, bytes]:
     """A folder's files by relative path, without what Python and Jupyter leave behind."""
     paths = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
     return {p.as_posix(): (folder / p).read_bytes() for p in paths if _LITTER.isdisjoint(p.parts)}
+
+
+def write_whole(path: Path, content: str | bytes, *, durable: bool = False) -> None:
+    """Write a file so that a failure leaves the old one or the new, never half of it.
+
+    A `durable` file is on the disk when this returns, and so survives a loss of power.
+    """
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = partial_name(path)
+    try:
+        with partial.open("wb") as stream:
+            stream.write(data)
+            if durable:
+                stream.flush()
+                os.fsync(stream.fileno())
+        os.replace(partial, path)
+    except PermissionError as error:
+        raise CourseError(f"Cannot replace {path}. Is it open in another program?") from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def partial_name(path: Path) -> Path:
+    """Where a file is while it is being written."""
+    return path.with_name(f".{path.name}.partial")

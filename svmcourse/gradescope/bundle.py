@@ -22,7 +22,6 @@ from svmcourse.running.workers import local_workers
 _REQUIRED = (
     *("numpy", "scipy", "clarabel", "matplotlib", "scikit-learn", "pandas", "threadpoolctl"),
     *("ipykernel", "ipython", "jupyter-client", "nbclient", "nbformat", "psutil", "pyzmq"),
-    *("beautifulsoup4", "openpyxl", "python-dateutil", "tzdata"),
 )
 
 

@@ -15,8 +15,7 @@ from typing import Any
 from nbformat import from_dict, v4
 
 from svmcourse.judging.marks import Mark, mark
-from svmcourse.lms import HandinFile
-from svmcourse.notebooks.choose import choose
+from svmcourse.notebooks.choose import Candidate, choose, which_counts
 from svmcourse.notebooks.master import Master, Question, Role, Slot
 from svmcourse.notebooks.reading import UnreadableError, read_notebook
 from svmcourse.notebooks.rebuild import rebuild
@@ -51,10 +50,11 @@ def _test(question: Question, slot: Slot, result: Mark) -> dict[str, Any]:
 def results(master: Master, job: Job, submission: Path) -> dict[str, Any]:
     found = sorted(path for path in submission.rglob("*") if path.is_file())
     names = {path: path.relative_to(submission).as_posix() for path in found}
-    files = [HandinFile(n, p) for p, n in names.items() if ".ipynb_checkpoints" not in n]
+    files = [Candidate(n, p) for p, n in names.items() if ".ipynb_checkpoints" not in n]
     if not files:
         return {"score": 0, "output": f"No file was handed in. Submit {master.assignment}.ipynb."}
-    file, doubts = choose(files, master)
+    file, others = choose(files, master)
+    doubts = [which_counts(file.name, [other.name for other in others])] if others else []
     try:
         rebuilt = rebuild(read_notebook(file.path), master)
     except UnreadableError as error:

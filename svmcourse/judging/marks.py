@@ -8,7 +8,8 @@ from typing import Any
 from nbformat import NotebookNode
 
 from svmcheck import RECEIPT
-from svmcourse.notebooks.master import Master, Question, Role, Slot
+from svmcourse.judging.doubts import doubts_about, error_of
+from svmcourse.notebooks.master import Master, Role, Slot
 from svmcourse.notebooks.rebuild import Rebuilt
 from svmcourse.running.job import STOPS, Outcome, outcome
 
@@ -52,8 +53,11 @@ def mark(executed: NotebookNode, rebuilt: Rebuilt, master: Master) -> Marks:
             for slot in question.graded
         ]
         result.marks.extend(marks)
-        if any(mark.score is not None and mark.score < mark.points for mark in marks):
-            result.problems.extend(_doubts(question, answer, marks, rebuilt))
+        lost = [mark for mark in marks if mark.score is not None and mark.score < mark.points]
+        if lost and question.slot.name in rebuilt.doubts:
+            result.problems.append(rebuilt.doubts[question.slot.name])
+        elif marks and any(mark.kind != "not-attempted" for mark in marks):
+            result.problems.extend(doubts_about(question, executed, [m.message for m in lost]))
     names = {slot.cell.id: f"Cell {slot.name}" for slot in master.slots}
     for cell in executed.cells:
         _add_events(names.get(cell.id, "An added cell"), cell, result)
@@ -66,10 +70,6 @@ def _manual_mark(slot: Slot, rebuilt: Rebuilt) -> Mark:
     return Mark(slot.name, slot.points or 0, None, "manual")
 
 
-def _error(cell: NotebookNode) -> NotebookNode | None:
-    return next((o for o in reversed(cell.get("outputs", [])) if o.output_type == "error"), None)
-
-
 def _receipts(cell: NotebookNode) -> list[dict[str, Any]]:
     return [output.data[RECEIPT] for output in cell.outputs if RECEIPT in output.get("data", {})]
 
@@ -80,7 +80,7 @@ def _what_happened(cell: NotebookNode) -> str | None:
         return STOPS[ended]
     if ended != Outcome.ERROR:
         return None
-    name = error.ename if (error := _error(cell)) else ""
+    name = error.ename if (error := error_of(cell)) else ""
     if name == "StdinNotImplementedError":
         return "called input(), and nobody types during grading"
     if name == "SystemExit":
@@ -121,28 +121,15 @@ def _test_mark(slot: Slot, cell: NotebookNode, answer: NotebookNode) -> Mark:
     if answer is not cell and (cause := _what_happened(answer)):
         kind = "stopped" if outcome(answer) in STOPS else "error"
         return replace(zero, kind=kind, message=f"Your answer cell {cause}, so the test fails.")
-    error = _error(cell)
+    error = error_of(cell)
     if error is not None and error.ename == "NotImplementedError":
         return replace(zero, kind="not-attempted", message="Not attempted.")
     detail = f": {error.evalue}" if error and error.evalue and not slot.hidden else "."
     return replace(zero, message=f"The test {_what_happened(cell)}{detail}")
 
 
-def _doubts(
-    question: Question, answer: NotebookNode, marks: list[Mark], rebuilt: Rebuilt
-) -> list[str]:
-    """Reasons why the points lost on a question may not be the student's fault."""
-    name = question.slot.name
-    doubts = [rebuilt.doubts[name]] if name in rebuilt.doubts else []
-    if any("ModuleNotFoundError" in mark.message for mark in marks):
-        error = _error(answer)
-        which = f" ({error.evalue[:60]})" if error else ""
-        doubts.append(f"Answer {name} imports a module that the grader does not have{which}.")
-    return doubts
-
-
 def _add_events(name: str, cell: NotebookNode, result: Marks) -> None:
-    ended, error = outcome(cell), _error(cell)
+    ended, error = outcome(cell), error_of(cell)
     if ended == Outcome.TAMPERED:
         result.problems.append("The notebook's code replaces parts of svmcheck, svmlib or NumPy.")
     elif ended == Outcome.STARVED:

@@ -15,9 +15,9 @@ from typing import IO
 from bs4 import UnicodeDammit
 
 from svmcourse.errors import CourseError
+from svmcourse.folders import LARGEST_FILE, MB
 
-MB = 2**20
-MAX_FILE_BYTES = 50 * MB
+MAX_FILE_BYTES = LARGEST_FILE
 MAX_ENTRIES = 100_000
 MAX_DEPTH = 12
 
@@ -57,6 +57,11 @@ class Entry:
                 return stream.read(4096).decode("utf-8-sig", errors="replace")
         except (*DAMAGE, OSError):
             return ""
+
+
+def list_file(path: Path) -> Entry:
+    size = path.stat().st_size
+    return Entry(_decode(os.fsencode(path.name)), size, partial(_read, path), _size_fault(size))
 
 
 def list_folder(root: Path) -> list[Entry]:

@@ -1,30 +1,31 @@
 """Sort a folder or zip of hand-ins by student, and copy the files to a scratch folder."""
 
 import os
-import shutil
 import tempfile
 import zipfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from svmcourse.errors import CourseError
-from svmcourse.lms import names
-from svmcourse.lms.archive import DAMAGE, MB, Entry, list_folder, list_zip
-from svmcourse.lms.folders import claim_folder, unwrap
-from svmcourse.lms.names import Claim
+from svmcourse.folders import MB
+from svmcourse.lms import blackboard, brightspace, canvas, moodle
+from svmcourse.lms.archive import DAMAGE, MAX_FILE_BYTES, Entry, list_file, list_folder, list_zip
+from svmcourse.lms.claims import Claim
+from svmcourse.lms.folders import PAPERWORK, claim_folder, unwrap
 from svmcourse.lms.submissions import (
     Download,
-    HandinFile,
     Kind,
+    Sender,
     Submission,
-    name_words,
+    UnpackedFile,
     safe_ids,
     safe_name,
 )
+from svmcourse.lms.systems import is_lms_name, recognise
 
-MAX_STUDENT_BYTES = 200 * MB
+MAX_STUDENT_BYTES = 2 * MAX_FILE_BYTES
 MAX_STUDENT_FILES = 200
 MAX_TOTAL_BYTES = 4096 * MB
 
@@ -33,31 +34,42 @@ def read_download(source: Path, scratch: Path, assignment: str) -> Download:
     """Recognise the layout of a folder or zip, and copy each student's files below `scratch`."""
     with ExitStack() as stack:
         entries = _list(source, assignment, stack)
-        kind, claims, strays = _claim(entries, source.stem, assignment)
+        kind, claims, unclaimed = _claim(entries, source.stem, assignment)
         if not claims:
             raise CourseError(
                 f"There are no hand-ins in {source}. It should hold <student>.ipynb files, "
                 "a folder for each student, or a download from an LMS."
             )
-        by_student = defaultdict(list)
+        download, by_student = Download(kind, [], [], []), defaultdict(list)
         for claim in claims:
             by_student[claim.student].append(claim)
+        groups = [
+            (download.submissions, key, by_student[student])
+            for student, key in safe_ids(sorted(by_student)).items()
+        ]
+        for entry in unclaimed:
+            if PAPERWORK.fullmatch(entry.name.rpartition("/")[2]):
+                download.skipped.append((entry.name, "it is no notebook, and names no student"))
+            else:
+                groups.append((download.strays, "", [Claim(entry, "", "")]))
         # Declared sizes refuse a download at once; students' own zips are counted as they open.
-        _check_total(source, sum(map(_declared_size, by_student.values())))
+        _check_total(source, sum(_declared_size(own) for _, _, own in groups))
         scratch.mkdir(parents=True, exist_ok=True)
-        root = Path(tempfile.mkdtemp(prefix="handins-", dir=scratch))
-        submissions, total = [], 0
-        for student, safe_id in safe_ids(sorted(by_student)).items():
-            copier = _Copier(root / safe_id)
-            submissions.append(copier.submission(safe_id, by_student[student], kind))
-            strays += copier.strays
+        root, total = Path(tempfile.mkdtemp(prefix="handins-", dir=scratch)), 0
+        for number, (into, key, own) in enumerate(groups):
+            copier = _Copier(root / str(number))
+            into.append(copier.submission(Sender(kind, key, own[0].name, own[0].login), own))
+            download.skipped += copier.skipped
             total += copier.size
             _check_total(source, total)
-    _refuse_packed_download(source, submissions)
-    uses = Counter(tuple(name_words(submission.name)) for submission in submissions)
-    for submission in submissions:
-        submission.namesake = uses[tuple(name_words(submission.name))] > 1
-    return Download(kind, submissions, strays)
+    _refuse_packed_download(source, download.submissions)
+    return download
+
+
+def read_file(path: Path, sender: Sender, scratch: Path) -> Submission:
+    """One file or zip of one student's, under the same limits as in a download."""
+    copier = _Copier(Path(tempfile.mkdtemp(prefix="handin-", dir=scratch)))
+    return copier.submission(sender, [Claim(list_file(path), sender.key, sender.name)])
 
 
 def _list(source: Path, assignment: str, stack: ExitStack) -> list[Entry]:
@@ -77,35 +89,28 @@ def _list(source: Path, assignment: str, stack: ExitStack) -> list[Entry]:
 
 def _claim(
     entries: list[Entry], title: str, assignment: str
-) -> tuple[Kind, list[Claim], list[tuple[str, str]]]:
+) -> tuple[Kind, list[Claim], list[Entry]]:
+    """The system, its claims, and the entries that belong to nobody."""
     everything = [(tuple(entry.name.split("/")), entry) for entry in entries]
     listing = unwrap(everything, title, assignment)
-    kind = names.recognise(listing)
-    left_out: dict[str, str] = {}
-    if kind == "canvas":
-        claims = names.claim_canvas(listing)
-    elif kind == "moodle":
-        claims = names.claim_moodle(listing)
-    elif kind == "brightspace":
-        claims = names.claim_brightspace(listing)
-    elif kind == "blackboard":
-        claims = names.claim_blackboard(listing, assignment)
-        left_out = {entry.name: "" for parts, entry in listing if names.BLACKBOARD.match(parts[0])}
-    else:
+    kind, left_out = recognise(listing), set[str]()
+    if kind == Kind.FOLDER:
         claims, left_out = claim_folder(listing, assignment)
-    reason = "it is not a notebook, and is in no student's folder"
-    if kind != "folder":
-        reason = f"it is not named as {kind.title()} names a hand-in, so its owner is unknown"
-    claimed = {claim.entry.name for claim in claims if claim.entry}
-    strays = [(e.name, left_out.get(e.name, reason)) for e in entries if e.name not in claimed]
-    return kind, claims, [(name, why) for name, why in strays if why]
+    elif kind == Kind.BLACKBOARD:
+        claims = blackboard.claim(listing, assignment)
+        left_out = {entry.name for parts, entry in listing if blackboard.NAME.match(parts[0])}
+    else:
+        system = {Kind.CANVAS: canvas, Kind.MOODLE: moodle, Kind.BRIGHTSPACE: brightspace}[kind]
+        claims = system.claim(listing)
+    known = left_out | {claim.entry.name for claim in claims if claim.entry}
+    return kind, claims, [entry for entry in entries if entry.name not in known]
 
 
 def _refuse_packed_download(source: Path, submissions: list[Submission]) -> None:
     """A folder that holds a download, still zipped, would pass for a class of one."""
     if len(submissions) == 1:
         inner = [file.name.partition(".zip/") for file in submissions[0].files]
-        if sum(map(names.is_lms_name, (name for _, _, name in inner))) > 1:
+        if sum(map(is_lms_name, (name for _, _, name in inner))) > 1:
             outer = next(name for name, found, _ in inner if found)
             raise CourseError(f"{source} holds a zipped download. Name {outer}.zip itself.")
 
@@ -130,11 +135,11 @@ class _Copier:
     folder: Path
     size: int = 0
     count: int = 0
-    files: list[HandinFile] = field(default_factory=list)
+    files: list[UnpackedFile] = field(default_factory=list)
     refused: list[tuple[Claim, Entry, str]] = field(default_factory=list)
-    strays: list[tuple[str, str]] = field(default_factory=list)
+    skipped: list[tuple[str, str]] = field(default_factory=list)
 
-    def submission(self, student: str, claims: list[Claim], kind: Kind) -> Submission:
+    def submission(self, sender: Sender, claims: list[Claim]) -> Submission:
         # The newest notebooks go first, so that data files and old attempts cannot crowd them out.
         found = [(claim, claim.entry) for claim in claims if claim.entry]
         found.sort(key=lambda pair: (pair[1].may_be_work, pair[0].order), reverse=True)
@@ -143,8 +148,19 @@ class _Copier:
             if path and entry.suffix == ".zip":
                 self._open_zip(claim, entry, path)
         self.files.sort(key=lambda file: (file.order, file.name))
-        late = any(claim.late for claim in claims)
-        return Submission(student, claims[0].name, self.files, late, self._problem(), kind)
+        faults = [claim.bad_stamp for claim in claims if claim.bad_stamp]
+        self.skipped += [(sender.name, f"not used as a time stamp: {f}") for f in faults[:1]]
+        if faults:  # one attempt of unknown time may be the latest
+            self.files = [replace(file, submitted=None, order=()) for file in self.files]
+        return Submission(
+            sender,
+            self.files,
+            self._problem(),
+            late_flag=any(claim.late for claim in claims),
+            submitted=None if faults else max(claims, key=lambda claim: claim.order).submitted,
+            attachment=max(claim.attachment for claim in claims),
+            bad_stamp=bool(faults),
+        )
 
     def _copy(self, claim: Claim, entry: Entry) -> Path | None:
         fault = entry.fault
@@ -160,16 +176,14 @@ class _Copier:
         stem, suffix = os.path.splitext(entry.name.rpartition("/")[2])
         path = self.folder / str(self.count) / safe_name(safe_name(stem)[:20] + suffix)
         path.parent.mkdir(parents=True)
-        with path.open("wb") as target:
-            try:
-                with entry.open() as stream:
-                    shutil.copyfileobj(stream, target)
-            except (*DAMAGE, OSError) as error:
-                self.refused.append(
-                    (claim, entry, f"it is damaged or could not be copied ({error})")
-                )
-                return None
-        self.files.append(HandinFile(entry.name, path, claim.submitted, claim.order))
+        try:
+            with entry.open() as stream:
+                content = stream.read(MAX_FILE_BYTES)
+        except (*DAMAGE, OSError) as error:
+            self.refused.append((claim, entry, f"it is damaged or could not be read ({error})"))
+            return None
+        path.write_bytes(content)  # a failure here is our disk's, and must not count as the file's
+        self.files.append(UnpackedFile(entry.name, path, claim.submitted, claim.order))
         return path
 
     def _open_zip(self, claim: Claim, outer: Entry, path: Path) -> None:
@@ -184,12 +198,12 @@ class _Copier:
                     self._copy(claim, replace(entry, name=f"{outer.name}/{entry.name}"))
         except CourseError as error:
             self.refused.append((claim, outer, str(error).rstrip(".")))
-        except (*DAMAGE, OSError) as error:
+        except DAMAGE as error:
             self.refused.append((claim, outer, f"it cannot be opened as a zip ({error})"))
         path.unlink()
 
     def _problem(self) -> str:
-        """Say so if a refused file may be the one that counts; list the others as strays."""
+        """Say so if a refused file may be the one that counts; list the others as skipped."""
         problems, others = [], defaultdict(list)
         notebooks = [file.order for file in self.files if file.name.lower().endswith(".ipynb")]
         for claim, entry, fault in self.refused:
@@ -201,7 +215,7 @@ class _Copier:
                 problems.append(f"{entry.name} was not read: {fault}.")
         for fault, (first, *rest) in others.items():
             name = f"{first} and {len(rest)} more" if rest else first
-            self.strays.append((name, f"not read: {fault}"))
+            self.skipped.append((name, f"not read: {fault}"))
         if not self.files and not problems:
             return "The attempt holds no file."
         return " ".join(problems[:3])

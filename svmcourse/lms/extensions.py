@@ -1,57 +1,93 @@
 """Students' own deadlines, from a table that the instructor keeps."""
 
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from svmcourse.errors import CourseError
 from svmcourse.lms.roster import STUDENT_HEADINGS
-from svmcourse.lms.table import heading, number, read_table
+from svmcourse.lms.table import Table, heading, number, read_table
 from svmcourse.lms.times import parse_time
 
-_DAYS = ("days", "extradays", "extensiondays", "daysextra")
-_HOURS = ("hours", "extrahours", "extensionhours", "hoursextra")
+_UNITS = {
+    title: unit
+    for unit in ("weeks", "days", "hours")
+    for title in (unit, f"extra{unit}", f"extension{unit}", f"{unit}extra")
+}
 _EITHER = ("deadline", "newdeadline", "due", "duedate", "newduedate", "until", "date", "extension")
-_COLUMNS = (*_EITHER, *_DAYS, *_HOURS)
+_COLUMNS = (*_EITHER, *_UNITS)
+_ASSIGNMENT = ("assignment", "assignmentname", "homework", "hw", "exercise")
 _AMOUNT = r"\+?([\d.,]+) ?(weeks?|w|days?|d|hours?|hrs?|h)\b[, ]*"
-_EXPECTED = "Extensions need a column headed Student, and one headed Deadline, Days or Hours."
+_EXPECTED = (
+    "Extensions need a column headed Student, and one headed Deadline, Weeks, Days or Hours."
+)
 
 
-def read_extensions(path: Path, deadline: datetime) -> dict[str, datetime]:
-    """Each student, as the table names them, with their new deadline."""
-    table = read_table(path, {*STUDENT_HEADINGS, *_COLUMNS}, _EXPECTED)
+@dataclass(frozen=True)
+class Extension:
+    """An extension as it was given, so that extra time moves with the class's deadline."""
+
+    student: str  # as the table names them
+    days: float = 0
+    hours: float = 0
+    until: str = ""
+
+    def deadline(self, of_class: datetime) -> datetime:
+        if self.until:
+            return parse_time(self.until, of_class.tzinfo, clock=of_class.time())
+        # Days keep the time on the clock when daylight saving changes; hours are hours that pass.
+        later = (of_class + timedelta(days=self.days)).astimezone(UTC) + timedelta(hours=self.hours)
+        return later.astimezone(of_class.tzinfo)
+
+    def __str__(self) -> str:
+        amounts = ((self.days, "day"), (self.hours, "hour"))
+        extra = " and ".join(f"{n:g} {unit}{'s' * (n != 1)}" for n, unit in amounts if n)
+        return f"until {self.until}" if self.until else f"of {extra or 'no time'}"
+
+
+def read_extensions(
+    path: Path,
+    deadline: datetime,
+    is_this_assignment: Callable[[str], bool],
+    encoding: str | None = None,
+) -> tuple[list[Extension], Table]:
+    """The extensions for this assignment: rows whose Assignment cell is empty or names it."""
+    table = read_table(path, [STUDENT_HEADINGS, _COLUMNS], _EXPECTED, encoding)
     who, columns = table.columns(*STUDENT_HEADINGS), table.columns(*_COLUMNS)
     if not who or not columns:
         raise CourseError(f"{path} lacks a column. {_EXPECTED}")
-    extensions: dict[str, datetime] = {}
+    extensions: dict[str, Extension] = {}
     for row in table.body:
         student = next(filter(None, map(row.get, who)), "")
         given = {heading(table.header.get(i)): row.get(i) for i in columns if row.get(i)}
+        assignment = row.get(table.column(*_ASSIGNMENT))
         try:
             if len(row.cells) > len(table.header.cells) and row.cells[-1].strip():
                 raise CourseError("There are more cells than headings. Put quotes round a comma.")
-            if not given:
-                continue  # the table may list the whole class
+            if not given or (assignment and not is_this_assignment(assignment)):
+                continue  # the table may list the whole class, and the whole term
             if not student:
                 raise CourseError("This extension has no student.")
-            new = _new_deadline(given, deadline)
-            if new < deadline:
+            extension = _extension(student, given)
+            if (new := extension.deadline(deadline)) < deadline:
                 raise CourseError(f"{new:%Y-%m-%d %H:%M} is before the class's deadline.")
-            if extensions.setdefault(student, new) != new:
+            if extensions.setdefault(student, extension).deadline(deadline) != new:
                 raise CourseError(f"{student} already has a different extension. Keep one.")
         except CourseError as error:
             raise CourseError(f"{table.where(row)}: {error}") from error
-    return extensions
+    return list(extensions.values()), table
 
 
-def _new_deadline(given: dict[str, str], deadline: datetime) -> datetime:
+def _extension(student: str, given: dict[str, str]) -> Extension:
     days, hours, dates = 0.0, 0.0, []
     for title, text in given.items():
         spelt = text.lower()
         if number(text) is not None:
             if title in _EITHER:
                 raise CourseError(f"Is {text!r} days or hours? Write '{text} days', or a date.")
-            spelt += " days" if title in _DAYS else " hours"
+            spelt += f" {_UNITS[title]}"
         if re.fullmatch(f"(?:{_AMOUNT})+", spelt):
             for digits, unit in re.findall(_AMOUNT, spelt):
                 amount = number(digits)
@@ -60,13 +96,9 @@ def _new_deadline(given: dict[str, str], deadline: datetime) -> datetime:
                 days += amount * {"w": 7, "d": 1, "h": 0}[unit[0]]
                 hours += amount * (unit[0] == "h")
         elif title in _EITHER:
-            dates.append(parse_time(text, deadline.tzinfo, clock=deadline.time()))
+            dates.append(text)
         else:
-            raise CourseError(f"{text!r} is not a number of extra days or hours.")
+            raise CourseError(f"{text!r} is not a number of extra {_UNITS[title]}.")
     if len(dates) + bool(days or hours) > 1:
         raise CourseError("Give either one new deadline or extra time, not both.")
-    if dates:
-        return dates[0]
-    # Days keep the time on the clock when daylight saving changes; hours are hours that pass.
-    later = (deadline + timedelta(days=days)).astimezone(UTC) + timedelta(hours=hours)
-    return later.astimezone(deadline.tzinfo)
+    return Extension(student, days, hours, *dates)

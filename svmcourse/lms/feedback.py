@@ -1,50 +1,73 @@
-"""Pack feedback pages under the names by which an LMS finds their students."""
+"""Pack feedback under the names by which an LMS finds its students."""
 
+import io
 import zipfile
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
-from svmcourse.lms.names import BRIGHTSPACE, MOODLE, canvas_readings
-from svmcourse.lms.submissions import HandinFile, safe_name
+from svmcourse.lms import brightspace, canvas, moodle
+from svmcourse.lms.submissions import Kind
 
-
-def write_feedback_zip(
-    download_kind: str, pages: Iterable[tuple[HandinFile | None, str, Path]], path: Path
-) -> list[str]:
-    """Zip (file that counted, student, page); return the students whom the LMS cannot place.
-
-    These LMSs attach feedback to a file that was handed in, so a student without one is left out.
-    """
-    left_out = []
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for file, student, page in pages:
-            if download_kind in ("canvas", "moodle", "brightspace"):
-                parts = file.name.split("/") if file else []
-                name = next(filter(None, (_name(download_kind, p, student) for p in parts)), None)
-            else:
-                name = f"{safe_name(student)}.html"
-            if name:
-                archive.write(page, name)
-            else:
-                left_out.append(student)
-    return left_out
+_BY_ID = (Kind.CANVAS, Kind.MOODLE)
 
 
-def _name(kind: str, part: str, student: str) -> str | None:
-    if kind == "canvas" and (readings := canvas_readings(part)):
-        # Where the reading is in doubt, the longest keeps both ids whichever is right.
-        reading = next((r for r in readings if r.user == student), readings[-1])
-        if not reading.attachment:
-            return None
-        # Canvas takes the first two numbers for the ids, so a number in the name has to go.
-        words = reading.prefix.split("_")
-        if reading.user == student:
-            words[:-2] = [f"n{word}" if word.isdecimal() else word for word in words[:-2]]
-        return "_".join([*words, "feedback.html"])
-    if kind == "moodle" and (match := MOODLE.match(part)):
-        rest = part[match.end() :]
-        return f"{part}/feedback.html" if rest in ("", "_") else f"{match[0]}_feedback.html"
-    if kind == "brightspace" and (match := BRIGHTSPACE.match(part)):
-        return f"{part}/feedback.html" if match[0] == part else f"{match[0]} - feedback.html"
+@dataclass(frozen=True)
+class Parcel:
+    """One student's feedback, and what their LMS knows them by."""
+
+    student: str
+    page: bytes
+    notebook: Callable[[], bytes]  # the same feedback, for Canvas
+    lms_id: str = ""
+    files: Sequence[str] = ()  # of their latest attempt in the LMS, as the download names them
+
+
+def feedback_zip(kind: Kind, parcels: Iterable[Parcel]) -> tuple[bytes, list[str]]:
+    """The zip, with everyone in it, and the students whose feedback the LMS cannot place."""
+    members, unplaced = {}, []
+    for parcel in parcels:
+        placed = _placed(kind, parcel)
+        if placed is None and kind in (Kind.CANVAS, Kind.MOODLE, Kind.BRIGHTSPACE):
+            unplaced.append(parcel.student)
+        # Canvas and Moodle look for an id between underscores, and must not find one here.
+        plain = parcel.student.replace("_", "~") if kind in _BY_ID else parcel.student
+        name, content = placed or (f"{plain}.html", parcel.page)
+        members[name] = content
+    return _zipped(members), unplaced
+
+
+def _placed(kind: Kind, parcel: Parcel) -> tuple[str, bytes] | None:
+    parts = [part for file in parcel.files for part in file.split("/")]
+    if kind == Kind.CANVAS:
+        return _for_canvas(parcel, parts)
+    if kind == Kind.MOODLE:
+        names = map(moodle.feedback_name, [*parts, moodle.folder_for(parcel.lms_id)])
+    else:
+        names = map(brightspace.feedback_name, parts if kind == Kind.BRIGHTSPACE else [])
+    name = next(filter(None, names), None)
+    return (name, parcel.page) if name else None
+
+
+def _for_canvas(parcel: Parcel, parts: list[str]) -> tuple[str, bytes] | None:
+    """Canvas gives our file the name of the student's own, so it must be of the same type."""
+    contents = {
+        ".ipynb": parcel.notebook,
+        ".zip": lambda: _zipped({"feedback.html": parcel.page}),
+        ".html": lambda: parcel.page,
+    }
+    for suffix, content in contents.items():
+        for part in reversed(parts):
+            name = canvas.feedback_name(part, parcel.lms_id)
+            if name and part.lower().endswith(suffix):
+                return name + suffix, content()
     return None
+
+
+def _zipped(members: Mapping[str, bytes]) -> bytes:
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in members.items():
+            entry = zipfile.ZipInfo(name)  # with no date, so that the same feedback is the same zip
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return stream.getvalue()

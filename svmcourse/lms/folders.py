@@ -4,8 +4,9 @@ import os
 import re
 
 from svmcourse.errors import CourseError
-from svmcourse.lms.names import Claim, Listing, Parts, recognise
-from svmcourse.lms.submissions import name_words
+from svmcourse.lms.claims import Claim, Listing, Parts
+from svmcourse.lms.submissions import Kind, name_words
+from svmcourse.lms.systems import recognise
 from svmcourse.lms.times import parse_time
 
 # What browsers, Finder, Explorer and Jupyter add to the name of a second copy.
@@ -14,12 +15,12 @@ _COLLECTION = re.compile(r"hand.?ins?|submi(ssions?|tted)|downloads?|class|stude
 _ASSIGNMENT = re.compile(r"\d\d-[a-z-]+")
 _STAMP = "timestamp.txt"
 # Beside the notebooks, these are more likely the instructor's than a student's attempt.
-_PAPERWORK = re.compile(r"readme.*|.*\.(csv|tsv|xlsx?|txt|md|log|db|ya?ml)", re.IGNORECASE)
+PAPERWORK = re.compile(r"readme.*|.*\.(csv|tsv|xlsx?|txt|md|log|db|ya?ml)", re.IGNORECASE)
 
 
 def unwrap(listing: Listing, title: str, assignment: str) -> Listing:
     """The listing below any folders that only wrap the whole class."""
-    while recognise(listing) == "folder":
+    while recognise(listing) == Kind.FOLDER:
         tops = {parts[0] for parts, entry in listing if len(parts) > 1 or entry.may_be_work}
         if any(parts[0] == "submitted" and parts[2:3] == (assignment,) for parts, _ in listing):
             tops = {"submitted"}
@@ -36,7 +37,7 @@ def unwrap(listing: Listing, title: str, assignment: str) -> Listing:
 
 def _holds_a_class(inside: Listing, assignment: str) -> bool:
     """Whether a lone folder holds students, rather than being one student's."""
-    if recognise(inside) != "folder":
+    if recognise(inside) != Kind.FOLDER:
         return True
     work = [parts for parts, entry in inside if entry.may_be_work]
     owners = {parts[0] if parts[1:] else _stem(parts[0]) for parts in work}
@@ -44,18 +45,18 @@ def _holds_a_class(inside: Listing, assignment: str) -> bool:
     return len(owners) > 1 or any(parts[1:] and parts[0] in owners for parts in work)
 
 
-def claim_folder(listing: Listing, assignment: str) -> tuple[list[Claim], dict[str, str]]:
-    """The claims, and for entries left out on purpose the reason (empty if not worth a word)."""
+def claim_folder(listing: Listing, assignment: str) -> tuple[list[Claim], set[str]]:
+    """The claims, and the entries that are left out on purpose."""
     stamps = {parts[:-1]: entry for parts, entry in listing if parts[1:] and parts[-1] == _STAMP}
     by_assignment = any(parts[1:-1][:1] == (assignment,) for parts, _ in listing)
-    left_out = {entry.name: "" for entry in stamps.values()}
-    times = {}
+    left_out = {entry.name for entry in stamps.values()}
+    times, faults = {}, {}
     for folder, entry in stamps.items():
         if folder[1:] in ((), (assignment,)):
             try:
                 times[folder[0]] = parse_time(entry.head())
             except CourseError as error:
-                left_out[entry.name] = f"not used as a time stamp: {error}"
+                faults[folder[0]] = str(error)
 
     def is_other_assignment(parts: Parts) -> bool:
         in_other_folder = by_assignment and len(parts) > 2 and parts[1] != assignment
@@ -64,12 +65,13 @@ def claim_folder(listing: Listing, assignment: str) -> tuple[list[Claim], dict[s
     claims = []
     for parts, entry in listing:
         if is_other_assignment(parts):
-            left_out[entry.name] = ""
+            left_out.add(entry.name)
         elif entry.name in left_out:
             continue
         elif len(parts) > 1:
-            claims.append(Claim(entry, parts[0], parts[0], times.get(parts[0])))
-        elif not _PAPERWORK.fullmatch(parts[0]):
+            student, fault = parts[0], faults.get(parts[0], "")
+            claims.append(Claim(entry, student, student, times.get(student), bad_stamp=fault))
+        elif not PAPERWORK.fullmatch(parts[0]):
             student = _stem(parts[0])
             if name_words(student) == name_words(assignment):
                 # Saved from e-mail, "03-separation (1)" and "(2)" are different people's.

@@ -2,18 +2,15 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
 
 from svmcourse.errors import CourseError
-from svmcourse.lms.submissions import Submission, name_words, safe_ids, safe_name
-from svmcourse.lms.table import Row, Table, heading, read_table
-from svmcourse.lms.times import parse_time
-
-RosterKind = Literal["canvas", "moodle", "plain"]
+from svmcourse.lms import blackboard, brightspace, canvas, moodle
+from svmcourse.lms.submissions import Kind, Sender, name_words, safe_ids, safe_name
+from svmcourse.lms.table import ROUNDED_ID, Row, Table, read_table
 
 # Headings as `heading` gives them, the most telling first.
 _LOGINS = ("username", "login", "loginid", "sisloginid", "netid", "user", "userid")
@@ -23,45 +20,49 @@ _NAMES = ("name", "fullname", "studentname", "student", "students")
 _FIRST, _LAST = ("firstname", "givenname", "forename"), ("lastname", "surname", "familyname")
 _IDS = ("id", "identifier", *_LOGINS, *_NUMBERS, "sid", "matrikelnummer", "student")
 STUDENT_HEADINGS = (*_IDS, *_EMAILS, *_NAMES)
-_PARTICIPANT = re.compile(r"participant ?(\d+)", re.IGNORECASE)
+# In these systems' sheets the student's id is the one that their downloads use.
+_WITH_OWN_IDS = (Kind.CANVAS, Kind.MOODLE)
 
 
 @dataclass(frozen=True)
 class Student:
     id: str  # safe as a folder name
     name: str
-    submitted: datetime | None = None  # Moodle's, naive: in the zone of whoever downloaded it
-    email: str = ""
     keys: tuple[str, ...] = ()  # every id, login and address in the student's row
-    rows: tuple[Row, ...] = field(default=(), repr=False, compare=False)
+    progress: moodle.Progress = field(default_factory=moodle.Progress)
+    rows: tuple[Row, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)
 class Roster:
-    kind: RosterKind
+    kind: Kind | None  # None for a plain class list
     students: list[Student]
-    table: Table = field(repr=False)
+    table: Table = field(repr=False)  # of its body, only the rows that describe the columns
+    test_students: tuple[str, ...] = ()  # the ids of Canvas's accounts for Student View
 
     def find(self, text: str) -> Student | None:
         """The one student with this id, login, e-mail address or name."""
         return _only(self._with_key(text) or self._with_name(text))
 
-    def match(self, submission: Submission) -> Student | None:
-        """The student whose hand-in this is, if that is beyond doubt."""
-        if submission.kind == self.kind:
-            student = _only(self._index.get(("id", submission.student), []))
+    def match(self, sender: Sender, namesake: bool = False) -> Student | None:
+        """The student who sent a hand-in, if that is beyond doubt.
+
+        `namesake` says that another sender has the same name.
+        """
+        if sender.kind == self.kind and self.kind in _WITH_OWN_IDS:
+            student = _only(self._index.get(("id", sender.key), []))
             # For a team's hand-in Moodle puts the group's id where the participant's would be.
-            trusted = self.kind == "canvas" or (student and _could_be(student, submission))
+            trusted = self.kind == Kind.CANVAS or (student and _could_be(student, sender))
             return student if trusted else None
-        found = self._with_key(submission.student)
-        if submission.kind not in ("folder", "blackboard"):
+        found = self._with_key(sender.login or sender.key)
+        if sender.kind not in (Kind.FOLDER, Kind.BLACKBOARD):
             # The LMS's own number may equal an unrelated number on another list.
-            found = [s for s in found if self.kind == "plain" and _could_be(s, submission)]
-        if not found and submission.kind == "folder" and not submission.namesake:
-            found = self._with_key(submission.name)
-        if not found and not submission.namesake:
-            found = self._with_name(submission.name)
-            if submission.kind == "blackboard" and self.table.columns("username"):
+            found = [s for s in found if self.kind not in _WITH_OWN_IDS and _could_be(s, sender)]
+        if not found and sender.kind == Kind.FOLDER and not namesake:
+            found = self._with_key(sender.name)
+        if not found and not namesake:
+            found = self._with_name(sender.name)
+            if sender.kind == Kind.BLACKBOARD and self.table.columns("username"):
                 found = []  # a different user name is a different person
         return _only(found)
 
@@ -89,82 +90,79 @@ class Roster:
         return dict(index)
 
 
-def read_roster(path: Path) -> Roster:
-    """A Canvas gradebook, a Moodle grading worksheet, or any table with a row for each student."""
+def read_roster(path: Path, encoding: str | None = None) -> Roster:
+    """An LMS's gradebook or worksheet, or any table with a row for each student."""
     table = read_table(
         path,
-        {*STUDENT_HEADINGS, *_FIRST, *_LAST},
+        [{*STUDENT_HEADINGS, *_FIRST, *_LAST}],
         "A roster needs a column headed ID, Username, Student ID, Email or Name. "
         "Download an LMS's sheet with the language set to English.",
+        encoding,
     )
     kind = _kind(table)
-    body = [row for row in table.body if kind != "canvas" or not _describes_columns(table, row)]
-    keys = [i for i in table.columns(*_IDS, *_EMAILS) if any(row.get(i) for row in body)]
-    if kind == "moodle":
+    above = [r for r in table.body if kind == Kind.CANVAS and canvas.describes_columns(table, r)]
+    students: dict[str, Student] = {}
+    for student in _students(table, [row for row in table.body if row not in above], kind):
+        if earlier := students.get(student.id):
+            if replace(earlier, rows=student.rows) != student or not student.keys:
+                raise CourseError(
+                    f"{table.where(student.rows[0])}: {student.id!r} is also on line "
+                    f"{earlier.rows[0].line}. Give each student an id of their own, in a column "
+                    "headed ID."
+                )
+            student = replace(student, rows=earlier.rows + student.rows)
+        students[student.id] = student
+    tests = [
+        k for k, s in students.items() if kind == Kind.CANVAS and canvas.is_test_student(s.name)
+    ]
+    ids = safe_ids(students)
+    enrolled = [replace(s, id=ids[key]) for key, s in students.items() if key not in tests]
+    if not enrolled:
+        raise CourseError(f"{path} lists no students below its header.")
+    return Roster(kind, enrolled, replace(table, body=above), tuple(tests))
+
+
+def _students(table: Table, rows: list[Row], kind: Kind | None) -> Iterator[Student]:
+    keys = [i for i in table.columns(*_IDS, *_EMAILS) if any(row.get(i) for row in rows)]
+    if kind == Kind.MOODLE:
         keys = table.columns("identifier") + keys
     names = [table.column(*_FIRST), table.column(*_LAST)]
     if None in names:
         names = [table.column(*_NAMES, *_LAST, *_FIRST)]
-    email, stamp = table.column(*_EMAILS), table.column("lastmodifiedsubmission")
-    students: dict[str, Student] = {}
-    for row in body:
+    for row in rows:
         name = " ".join(filter(None, map(row.get, names)))
-        own = tuple(dict.fromkeys(_key(row.get(i)) for i in keys if row.get(i)))
-        if kind != "plain" and not _key(row.get(keys[0] if keys else None)).isdecimal():
+        own = list(dict.fromkeys(_key(row.get(i)) for i in keys if row.get(i)))
+        if own and ROUNDED_ID.fullmatch(own[0]):
+            raise CourseError(
+                f"{table.where(row)}: a spreadsheet has rounded this id to {own[0]}. "
+                "Use the file as it was downloaded, or format the column as text."
+            )
+        if kind in _WITH_OWN_IDS and not _key(row.get(keys[0] if keys else None)).isdecimal():
             if not name or len(own) < 2:
                 continue  # a total or a remark below the table
             raise CourseError(
                 f"{table.where(row)}: {name} has the id {row.get(keys[0])!r}, which is not one of "
                 f"{kind.title()}'s. Download the sheet again."
             )
-        if not own and not name:
-            continue
-        key = own[0] if own else name
-        student = Student(key, name, _submitted(table, row, stamp), row.get(email), own, (row,))
-        if re.fullmatch(r"\d[.,]\d+E\+\d+", key):
-            raise CourseError(
-                f"{table.where(row)}: a spreadsheet has rounded this id to {key}. "
-                "Use the file as it was downloaded, or format the column as text."
-            )
-        if earlier := students.get(key):
-            if earlier != student or not own:
-                raise CourseError(
-                    f"{table.where(row)}: {key!r} is also on line {earlier.rows[0].line}. "
-                    "Give each student an id of their own, in a column headed ID."
-                )
-            student = replace(student, rows=(*earlier.rows, row))
-        students[key] = student
-    if not students:
-        raise CourseError(f"{path} lists no students below its header.")
-    ids = safe_ids(students)
-    return Roster(kind, [replace(s, id=ids[key]) for key, s in students.items()], table)
+        if own or name:
+            progress = moodle.progress(table, row) if kind == Kind.MOODLE else moodle.Progress()
+            usable = tuple(key for key in own if not ROUNDED_ID.fullmatch(key))
+            yield Student(own[0] if own else name, name, usable, progress, (row,))
 
 
-def points_row(table: Table) -> Row | None:
-    """The row of a Canvas gradebook that gives each column's maximum."""
-    return next((row for row in table.body if _is_points_row(row)), None)
-
-
-def _kind(table: Table) -> RosterKind:
-    identifier = table.column("identifier")
-    if any(_PARTICIPANT.fullmatch(row.get(identifier)) for row in table.body):
-        return "moodle"
-    has_assignment = any(re.search(r"\(\d+\)\s*$", cell) for cell in table.header.cells)
-    has_students = table.columns("id") and table.columns("student", "lastname")
-    return "canvas" if has_students and (has_assignment or points_row(table)) else "plain"
-
-
-def _is_points_row(row: Row) -> bool:
-    return any(heading(cell) == "pointspossible" for cell in row.cells[:8])
-
-
-def _describes_columns(table: Table, row: Row) -> bool:
-    return _is_points_row(row) or not any(map(row.get, table.columns("id", "student", "lastname")))
+def _kind(table: Table) -> Kind | None:
+    tests = {
+        Kind.MOODLE: moodle.is_worksheet,
+        Kind.CANVAS: canvas.is_gradebook,
+        Kind.BLACKBOARD: blackboard.is_gradebook,
+        Kind.BRIGHTSPACE: brightspace.is_gradebook,
+    }
+    return next((kind for kind, fits in tests.items() if fits(table)), None)
 
 
 def _key(cell: str) -> str:
     """An id without Moodle's word, Brightspace's # or a spreadsheet's ="..." and decimals."""
-    match = _PARTICIPANT.fullmatch(cell) or re.fullmatch(r"(\d+)[.,]0+", cell)
+    match = moodle.PARTICIPANT.fullmatch(cell) or re.fullmatch(r"(\d+)[.,]0+", cell)
     match = match or re.fullmatch(r'="(.+)"', cell) or re.fullmatch(r"[#'](.+)", cell)
     return match[1] if match else cell
 
@@ -174,24 +172,14 @@ def _loose(key: str) -> str:
     return key.lstrip("0") if key.isdecimal() else key.casefold()
 
 
-def _submitted(table: Table, row: Row, column: int | None) -> datetime | None:
-    text = row.get(column)
-    if text in ("", "-", "'-"):
-        return None
-    try:
-        return parse_time(text)
-    except CourseError as error:
-        raise CourseError(f"{table.where(row)}, Last modified (submission): {error}") from error
-
-
-def _could_be(student: Student, submission: Submission) -> bool:
+def _could_be(student: Student, sender: Sender) -> bool:
     """False if the roster and the file's name both name a person, and not the same one."""
-    written = "".join(name_words(submission.name))
+    written = "".join(name_words(sender.name))
     words = [word for word in name_words(student.name) if not word.isdecimal()]
     if written == "participant":  # Moodle's blind marking
         return True
     if not words or student.name in student.keys[:1]:
-        return submission.kind != "moodle"
+        return sender.kind != Kind.MOODLE
     # Two words are enough: middle names come and go.
     return sum(word in written for word in words) >= min(2, len(words))
 

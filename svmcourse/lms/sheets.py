@@ -1,203 +1,171 @@
-"""Enter final marks in the sheet that Canvas or Moodle gave out, and touch nothing else."""
+"""Write the sheet of final marks that an LMS imports."""
 
-import html
+import csv
+import io
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
-from pathlib import Path
 
 from svmcourse.errors import CourseError
-from svmcourse.lms.roster import Roster, points_row
-from svmcourse.lms.table import Row, Table, as_text, heading, number
+from svmcourse.lms import blackboard, brightspace, canvas, moodle
+from svmcourse.lms.columns import Column, find_column
+from svmcourse.lms.roster import Roster
+from svmcourse.lms.submissions import Kind
+from svmcourse.lms.table import Row, heading, number
 
-_TITLE_AND_ID = re.compile(r"(?P<title>.*?)\s*[(（](?P<id>\d+)[)）]")
-_FILLER = {
-    "hw",
-    "homework",
-    "assignment",
-    "exercise",
-    "exercises",
-    "lab",
-    "notebook",
-    "week",
-    "svm",
-}
+_GRADEBOOKS = {Kind.CANVAS: canvas, Kind.BLACKBOARD: blackboard, Kind.BRIGHTSPACE: brightspace}
+_NOT_TO_BE_MARKED = ("EX", "EXCUSED", "EXEMPT", "N/A")
+_MOODLE_ORDER = (
+    "In Moodle, upload the worksheet before the feedback zip. Before any later upload, download "
+    "a new worksheet and grade with it as --roster: Moodle skips the rows of an old one."
+)
 
 
 @dataclass(frozen=True)
-class Mark:
+class SheetMark:
     student: str  # the roster's id
     score: float | None  # None until it is final
     max_score: float
-    comment: str = ""
+    comments: Sequence[str] = ()
+    earlier_comments: Sequence[str] = ()  # all that an earlier sheet may have carried
 
 
-def check_gradebook(roster: Roster, assignment: str, column: str | None = None) -> None:
-    """Raise now what `fill_gradebook` would raise after the grading."""
-    if roster.kind != "plain":
+def check_sheet(roster: Roster, assignment: str, column: str | None = None) -> None:
+    """Raise before the grading if the sheet could not be filled after it."""
+    if roster.kind is None and column is not None:
+        raise CourseError(
+            f"--column needs an LMS's gradebook, and {roster.table.name} is a plain roster."
+        )
+    # Blackboard's and Brightspace's exports also serve as mere class lists.
+    if column is not None or roster.kind in (Kind.CANVAS, Kind.MOODLE):
         target = _column(roster, assignment, column)
         for student in roster.students:
             _maximum(roster, student.rows[0], target)
-    elif column is not None:
-        raise CourseError(
-            f"--column needs a Canvas gradebook, and {roster.table.path.name} is a plain roster."
-        )
 
 
-def fill_gradebook(
-    roster: Roster,
-    assignment: str,
-    marks: Iterable[Mark] | Mapping[str, Mark],
-    out_dir: Path,
-    column: str | None = None,
-) -> tuple[Path | None, list[str]]:
-    """Write the sheet to upload; return its path (None for a plain roster) and notes on it."""
-    check_gradebook(roster, assignment, column)
-    if roster.kind == "plain":
+def fill_sheet(
+    roster: Roster, assignment: str, marks: Iterable[SheetMark], column: str | None = None
+) -> tuple[bytes | None, list[str]]:
+    """The sheet to upload, if the roster is an LMS's, and notes on it."""
+    if roster.kind is None:
         return None, []
-    table, target = roster.table, _column(roster, assignment, column)
-    comments = table.column("feedbackcomments") if roster.kind == "moodle" else None
-    unlocked, decimal = table.column("gradecanbechanged"), _decimal_mark(table)
-    rows = {student.id: student.rows for student in roster.students}
-    changes: dict[int, dict[int, str]] = {}
-    remarks, scales = defaultdict(list), set()
-    for mark in marks.values() if isinstance(marks, Mapping) else marks:
-        if mark.student not in rows:
-            remarks["Not on the sheet, so not entered"].append(mark.student)
-        for row in rows.get(mark.student, ()):
-            old = row.get(target)
-            if old.upper() in ("EX", "EXCUSED", "N/A") or heading(row.get(unlocked)) == "no":
-                remarks["Excused, not assigned or locked, so left alone"].append(mark.student)
-                continue
-            if mark.score is None:
-                kept = "the sheet's earlier mark stays" if old else "left blank"
-                remarks[f"Not final, so {kept}"].append(mark.student)
-                continue
-            maximum = _maximum(roster, row, target)
-            if not maximum:
-                maximum = mark.max_score
-                scales.add(f"The sheet gives no maximum, so marks are out of {maximum:g}.")
-            elif maximum != mark.max_score:
-                scales.add(f"Marks out of {mark.max_score:g} are scaled to {maximum:g}.")
-            new = _scaled(mark.score, mark.max_score, maximum)
-            new = new.replace(".", decimal)
-            if old and number(old) != number(new):
-                remarks["An earlier mark is replaced"].append(f"{mark.student} ({old} to {new})")
-            changes[row.line] = {target: new}
-            if comments is not None and mark.comment:
-                # Moodle shows this column as HTML.
-                comment = as_text(html.escape(mark.comment, quote=False).replace("\n", "<br>"))
-                if not row.get(comments):
-                    changes[row.line][comments] = comment
-                elif row.cells[comments] != comment:
-                    remarks["The sheet's own comment is kept"].append(mark.student)
-    path = out_dir / f"{assignment}-{roster.kind}.csv"
-    if path.resolve() == table.path.resolve():
-        path = path.with_stem(path.stem + "-filled")
-    out_dir.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(table.with_cells(changes))
-    notes = [f"Marks entered in the column {table.header.get(target)!r}: {len(changes)}."]
-    notes += sorted(scales) + [f"{remark}: {_some(who)}." for remark, who in remarks.items()]
-    if table.header.line > 1:
-        notes.append("Delete the rows above the header before you upload the sheet.")
-    if table.encoding != "utf-8":
-        notes.append(f"The sheet came as {table.encoding}. Save it as CSV UTF-8 to upload it.")
-    return path, notes
+    try:
+        sheet = _Sheet(roster, _column(roster, assignment, column))
+        for mark in marks:
+            sheet.enter(mark)
+    except CourseError as error:
+        return None, [f"There is no sheet to upload. {error}"]
+    return sheet.content(), sheet.notes()
 
 
-def _column(roster: Roster, assignment: str, wanted: str | None) -> int:
-    table = roster.table
-    if roster.kind == "canvas":
-        return _canvas_column(table, assignment, wanted)
-    if table.columns("scale") and not table.columns("maximumgrade"):
-        raise CourseError(
-            f"{table.path.name} is for an assignment graded on a scale. In Moodle set its grade "
-            "type to Point, and download the worksheet again."
-        )
-    found = table.columns(heading(wanted)) if wanted else table.columns("grade", "mark")
-    if not found:
-        raise CourseError(
-            f"{table.path.name} has no column {wanted or 'Grade'!r}. Its columns are "
-            f"{', '.join(map(repr, table.header.cells))}. Name one with --column."
-        )
-    return found[0]
+class _Sheet:
+    def __init__(self, roster: Roster, column: Column) -> None:
+        self._roster, self._table, self._column = roster, roster.table, column
+        self._rows = {student.id: student.rows for student in roster.students}
+        self._decimal = _decimal_mark(roster)
+        self._marks: list[tuple[str, Row, str]] = []
+        self._comments: dict[int, dict[int, str]] = {}
+        self._remarks: dict[str, list[str]] = defaultdict(list)
+        self._scales: set[str] = set()
+
+    def enter(self, mark: SheetMark) -> None:
+        if mark.student not in self._rows:
+            self._remarks["Not on the sheet, so not entered"].append(mark.student)
+        unlocked = self._table.column("gradecanbechanged")
+        for row in self._rows.get(mark.student, ()):
+            old = row.get(self._column.index)
+            if old.upper() in _NOT_TO_BE_MARKED or heading(row.get(unlocked)) == "no":
+                self._remarks["Excused, not assigned or locked, so left alone"].append(mark.student)
+            elif mark.score is None:
+                kept = "the LMS's earlier mark stays" if old else "not entered"
+                self._remarks[f"Not final, so {kept} (grades.csv says why)"].append(mark.student)
+            else:
+                new = self._scaled(mark.score, mark.max_score, row)
+                self._marks.append((mark.student, row, new))
+                if old and number(old) != number(new):
+                    change = f"{mark.student} ({old} to {new})"
+                    self._remarks["An earlier mark is replaced"].append(change)
+                if self._roster.kind == Kind.MOODLE:
+                    self._enter_for_moodle(mark, row, new_zero=number(new) == 0 != number(old))
+
+    def _enter_for_moodle(self, mark: SheetMark, row: Row, new_zero: bool) -> None:
+        if new_zero:
+            advice = "The newest Moodle skips a grade of 0. Check these there, and type it in"
+            self._remarks[advice].append(mark.student)
+        if (index := self._table.column("feedbackcomments")) is None:
+            return
+        if moodle.holds_only(row.get(index), [*mark.comments, *mark.earlier_comments]):
+            self._comments[row.line] = {index: moodle.as_comment(mark.comments)}
+        elif mark.comments:
+            self._remarks["The sheet's own comment is kept"].append(mark.student)
+
+    def _scaled(self, score: float, max_score: float, row: Row) -> str:
+        maximum = _maximum(self._roster, row, self._column)
+        if not maximum:
+            self._scales.add(f"The sheet gives no maximum, so marks are out of {max_score:g}.")
+        elif maximum != max_score and max_score:
+            self._scales.add(f"Marks out of {max_score:g} are scaled to {maximum:g}.")
+            score *= maximum / max_score
+        rounded = Decimal(f"{score:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP)
+        return str(rounded).replace(".", self._decimal)
+
+    def content(self) -> bytes:
+        table, kind = self._table, self._roster.kind
+        if kind in _GRADEBOOKS:
+            text = io.StringIO()
+            quote = kind == Kind.BLACKBOARD  # which asks for quotes round every cell
+            rows = _GRADEBOOKS[kind].sheet(table, self._column, self._marks)
+            csv.writer(text, quoting=csv.QUOTE_ALL if quote else csv.QUOTE_MINIMAL).writerows(rows)
+            return text.getvalue().encode()
+        # Moodle's columns vary, so its worksheet goes back as it came, with our cells filled in.
+        changes = {
+            row.line: {self._column.index: mark, **self._comments.get(row.line, {})}
+            for _, row, mark in self._marks
+        }
+        rows = sorted((row for own in self._rows.values() for row in own), key=lambda r: r.line)
+        lines = (table.with_cells(row, changes.get(row.line, {})) for row in [table.header, *rows])
+        return "".join(lines).encode("utf-8-sig" if table.has_bom else "utf-8")
+
+    def notes(self) -> list[str]:
+        title = self._table.header.get(self._column.index)
+        notes = [f"Marks entered in the column {title!r}: {len(self._marks)}."]
+        notes += sorted(self._scales)
+        notes += [f"{remark}: {', '.join(who)}." for remark, who in self._remarks.items()]
+        if self._roster.kind == Kind.MOODLE:
+            notes.append(_MOODLE_ORDER)
+            if self._table.separator != ",":
+                notes.append(f"Tell Moodle that the separator is {self._table.separator!r}.")
+        return notes
 
 
-def _canvas_column(table: Table, assignment: str, wanted: str | None) -> int:
-    points = points_row(table)
-    titles, ids = {}, {}
-    for i in range(len(table.header.cells)):
-        match = _TITLE_AND_ID.fullmatch(table.header.get(i))
-        maximum = points.get(i) if points else ""
-        if heading(maximum) != "readonly" and (match or number(maximum) is not None):
-            titles[i], ids[i] = match.groups() if match else (table.header.get(i), "")
-    if wanted is not None:
-        key = heading(wanted)
-        found = [i for i in titles if key and key in (ids[i], heading(table.header.get(i)))]
-        found = found or [i for i in titles if key == heading(titles[i])]
-    else:
-        found = [i for i in titles if heading(titles[i]) == heading(assignment)]
-        found = found or [i for i in titles if _names_assignment(titles[i], assignment)]
-        if not found and len(titles) == 1:
-            # The only column will do if its title, like "HW 1", names nothing else.
-            found = [i for i in titles if all(map(_says_nothing, _words(titles[i])))]
-    if len(found) == 1:
-        return found[0]
-    if not titles:
-        raise CourseError(
-            f"{table.path.name} has no assignment column. Publish the assignment in Canvas, "
-            "and export the gradebook again."
-        )
-    raise CourseError(
-        f"{'More than one' if found else 'No'} column of {table.path.name} is named for "
-        f"{wanted or assignment!r}. Choose one with --column, by its title or its number: "
-        f"{', '.join(repr(table.header.get(i)) for i in found or titles)}."
-    )
+def _column(roster: Roster, assignment: str, wanted: str | None) -> Column:
+    if roster.kind not in _GRADEBOOKS:
+        return moodle.column(roster.table, wanted)
+    columns = _GRADEBOOKS[roster.kind].columns(roster.table)
+    return find_column(roster.table, columns, assignment, wanted)
 
 
-def _names_assignment(title: str, assignment: str) -> bool:
-    """Whether a title such as "HW 3: Separation" or "Separation" stands for 03-separation."""
-    have, need = _words(title), _words(assignment)
-    return have - need <= _FILLER and all(word.isdecimal() for word in need - have)
-
-
-def _words(title: str) -> set[str]:
-    return {word.lstrip("0") or "0" for word in re.findall(r"\d+|[^\W\d_]+", title.casefold())}
-
-
-def _says_nothing(word: str) -> bool:
-    return word.isdecimal() or word in _FILLER
-
-
-def _maximum(roster: Roster, row: Row, target: int) -> float | None:
-    table = roster.table
-    source = row if roster.kind == "moodle" else points_row(table)
-    column = table.column("maximumgrade", "maximummark") if roster.kind == "moodle" else target
-    if source is None or (roster.kind == "canvas" and not source.get(column)):
+def _maximum(roster: Roster, row: Row, column: Column) -> float | None:
+    table, text, where = roster.table, column.maximum, roster.table.name
+    if roster.kind == Kind.MOODLE:
+        text, where = row.get(table.column("maximumgrade", "maximummark")), table.where(row)
+    elif not text:
         return None
-    text = source.get(column)
-    # Both systems write two decimals, so an earlier separator groups thousands.
+    # Canvas and Moodle write two decimals, so an earlier separator groups thousands.
     value = number(re.sub(r"[., ](?=\d{3}[.,]\d)", "", text))
     if value is None or value < 0 or re.fullmatch(r"\d+[.,]\d{3}", text):
-        raise CourseError(f"{table.where(source)}: the maximum {text!r} is not a clear number.")
+        raise CourseError(f"{where}: the maximum {text!r} is not a clear number.")
     return value
 
 
-def _scaled(score: float, max_score: float, maximum: float) -> str:
-    value = score * maximum / max_score if max_score else score
-    return str(Decimal(f"{value:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP))
-
-
-def _decimal_mark(table: Table) -> str:
-    for row in table.body:
-        for cell in row.cells:
+def _decimal_mark(roster: Roster) -> str:
+    """Moodle reads the decimal mark that it wrote. The other sheets have commas between cells."""
+    if roster.kind != Kind.MOODLE:
+        return "."
+    for student in roster.students:
+        for cell in student.rows[0].cells:
             if match := re.fullmatch(r"\d+([.,])\d\d?", cell.strip()):
                 return match[1]
-    return "," if table.separator == ";" else "."
-
-
-def _some(items: list[str]) -> str:
-    rest = f" and {len(items) - 10} more" if len(items) > 10 else ""
-    return ", ".join(items[:10]) + rest
+    return "," if roster.table.separator == ";" else "."

@@ -7,14 +7,22 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 from pathlib import Path
-from typing import Literal
 
-Kind = Literal["folder", "canvas", "moodle", "blackboard", "brightspace"]
+
+class Kind(StrEnum):
+    """Where files or a sheet come from."""
+
+    FOLDER = "folder"
+    CANVAS = "canvas"
+    MOODLE = "moodle"
+    BLACKBOARD = "blackboard"
+    BRIGHTSPACE = "brightspace"
 
 
 @dataclass(frozen=True)
-class HandinFile:
+class UnpackedFile:
     """One file of one attempt. A file from a student's own zip is named `outer.zip/inner`."""
 
     name: str
@@ -23,26 +31,35 @@ class HandinFile:
     order: tuple = ()  # oldest first; equal where nothing tells two files apart
 
 
+@dataclass(frozen=True)
+class Sender:
+    """Who handed something in, as the download says."""
+
+    kind: Kind  # says what sort of id `key` is
+    key: str
+    name: str
+    login: str = ""
+
+
 @dataclass
 class Submission:
-    """All the files of one student, oldest first."""
+    """All the files of one sender in one download, oldest first."""
 
-    student: str
-    name: str
-    files: list[HandinFile]
-    late_flag: bool = False
+    sender: Sender
+    files: list[UnpackedFile]
     problem: str = ""  # why the file that should count may not be among `files`
-    kind: Kind = "folder"  # says what sort of id `student` is
-    namesake: bool = False  # someone else in the download has the same name
+    late_flag: bool = False
+    submitted: datetime | None = None  # of the latest attempt, which may hold no file
+    attachment: int = 0  # Canvas's highest id
+    bad_stamp: bool = False  # a time stamp came with the files, and cannot be read
 
 
 @dataclass
 class Download:
-    """The submissions, and (name, reason) for each file that is in none of them."""
-
     kind: Kind
     submissions: list[Submission]
-    strays: list[tuple[str, str]]
+    strays: list[Submission]  # files that may be someone's work, and name no sender
+    skipped: list[tuple[str, str]]  # name and reason, for all else that is in no submission
 
 
 _UNSAFE = re.compile(r"[^\w .,@'()+=-]|^[ .-]|[ .]$")

@@ -6,23 +6,24 @@ import re
 import unicodedata
 import warnings
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from bs4 import UnicodeDammit
 
 from svmcourse.errors import CourseError
-from svmcourse.lms.archive import DAMAGE, MB
+from svmcourse.folders import MB
+from svmcourse.lms.archive import DAMAGE
 
 MAX_TABLE_BYTES = 20 * MB
 MAX_ROWS = 100_000
 _MAX_COLUMNS = 2000
 _HEADER_WITHIN = 30
 _SUMMARIES = ("total", "totals", "grandtotal", "average")
+ROUNDED_ID = re.compile(r"#?\d([.,]\d+)?E\+\d+", re.IGNORECASE)  # by a spreadsheet
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d\d?)?")
 
 
@@ -57,23 +58,12 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    path: Path
-    rows: list[Row]
+    name: str
     header: Row
+    body: list[Row]  # without empty rows, rules, totals and the header repeated
     separator: str
     encoding: str
-    bom: bytes
-
-    @cached_property
-    def body(self) -> list[Row]:
-        """The rows below the header, without empty ones, rules, totals and the header repeated."""
-        return [
-            row
-            for row in self.rows
-            if row.line > self.header.line
-            and row.cells != self.header.cells
-            and next(filter(None, map(heading, row.cells)), "total") not in _SUMMARIES
-        ]
+    has_bom: bool
 
     def columns(self, *headings: str) -> list[int]:
         """The columns with these headings, in the order asked for."""
@@ -84,17 +74,13 @@ class Table:
         return next(iter(self.columns(*headings)), None)
 
     def where(self, row: Row) -> str:
-        return f"{self.path.name}, line {row.line}"
+        return f"{self.name}, line {row.line}"
 
-    def with_cells(self, changes: dict[int, dict[int, str]]) -> bytes:
-        """The file, with new text for changes[line][column] and every other byte as it was."""
-        text = "".join(
-            self._rewrite(row, changes[row.line]) if row.line in changes else row.raw
-            for row in self.rows
-        )
-        return self.bom + text.encode(self.encoding, errors="xmlcharrefreplace")
-
-    def _rewrite(self, row: Row, cells: dict[int, str]) -> str:
+    def with_cells(self, row: Row, cells: dict[int, str]) -> str:
+        """The row's record, with new text in these columns and all else as it was."""
+        cells = {i: text for i, text in cells.items() if row.cells[i : i + 1] != [text]}
+        if not cells:
+            return row.raw
         record = row.raw.rstrip("\r\n")
         end = re.escape(self.separator)
         fields = re.findall(f'((?: *"(?:[^"]|"")*")?[^{end}]*){end}', record + self.separator)
@@ -106,8 +92,13 @@ class Table:
         return self.separator.join(fields) + row.raw[len(record) :]
 
 
-def read_table(path: Path, headings: Collection[str], expected: str) -> Table:
-    """Read CSV or .xlsx. The header is the row, and the separator the one, with most `headings`."""
+def read_table(
+    path: Path, needed: Sequence[Collection[str]], expected: str, encoding: str | None = None
+) -> Table:
+    """Read CSV or .xlsx. A header should have one heading from each collection in `needed`.
+
+    `encoding` is that of a file which is not Unicode.
+    """
     try:
         with path.open("rb") as file:
             data = file.read(MAX_TABLE_BYTES + 1)
@@ -118,27 +109,75 @@ def read_table(path: Path, headings: Collection[str], expected: str) -> Table:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise CourseError(f"{path} is in Excel's old format. Save it as .xlsx or CSV.")
     if data.startswith(b"PK\x03\x04"):
-        texts, encoding, bom = _sheets_as_csv(path), "utf-8", b""
+        texts, encoding, has_bom = _sheets_as_csv(path), "utf-8", False
     else:
-        decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-        texts, encoding = [decoded.unicode_markup or ""], decoded.original_encoding or "utf-8"
-        bom = data[: len(data) - len(decoded.detector.markup)]
-    candidates = [
-        (len({heading(cell) for cell in row.cells} & set(headings)), text, separator, row)
-        for text in texts
-        for separator in ",;\t|"
-        for row in islice(_rows(text, separator), _HEADER_WITHIN)
-    ]
-    if not any(candidate[0] for candidate in candidates):
+        text, encoding, has_bom = _decode(data, path, encoding or "windows-1252")
+        texts = {"": text}
+    headers = {name: found for name, text in texts.items() if (found := _header(text, needed))}
+    if not headers:
         raise CourseError(f"{path} has no header row. {expected}")
-    _, text, separator, header = max(candidates, key=lambda c: (c[0], len(c[3].cells)))
-    rows = list(islice(_rows(text, separator), MAX_ROWS + 1))
+    fitting = [name for name, (_, row) in headers.items() if all(_hits(row, needed))]
+    if len(fitting) > 1:
+        raise CourseError(
+            f"More than one sheet of {path} could be meant: {', '.join(map(repr, fitting))}. "
+            "Hide the others, or save the right one as CSV."
+        )
+    sheet = next(iter(fitting or headers))
+    separator, header = headers[sheet]
+    rows = list(islice(_rows(texts[sheet], separator), MAX_ROWS + 1))
     if len(rows) > MAX_ROWS:
         raise CourseError(f"{path} is over the limit of {MAX_ROWS:,} rows.")
     for row in rows:
         if row.raw.count('"') % 2 and len(row.raw.strip().splitlines()) > 1:
             raise CourseError(f"{path.name}, line {row.line}: a quotation mark is never closed.")
-    return Table(path, rows, header, separator, encoding, bom)
+    return Table(path.name, header, _body(rows, header), separator, encoding, has_bom)
+
+
+def _decode(data: bytes, path: Path, otherwise: str) -> tuple[str, str, bool]:
+    """The text, its encoding, and whether it begins with a byte-order mark."""
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", otherwise])
+    if decoded.unicode_markup is None:
+        raise CourseError(f"{path} is neither UTF-8 nor {otherwise}. Name its --encoding.")
+    has_bom = len(data) > len(decoded.detector.markup)
+    return decoded.unicode_markup, decoded.original_encoding or "utf-8", has_bom
+
+
+def _hits(row: Row, needed: Sequence[Collection[str]]) -> list[int]:
+    present = {heading(cell) for cell in row.cells}
+    return [len(present.intersection(headings)) for headings in needed]
+
+
+def _header(text: str, needed: Sequence[Collection[str]]) -> tuple[str, Row] | None:
+    """The separator and the row that give the most known headings."""
+    candidates = [
+        (separator, row)
+        for separator in ",;\t|"
+        for row in islice(_rows(text, separator), _HEADER_WITHIN)
+        if any(_hits(row, needed))
+    ]
+    return max(candidates, key=lambda c: (sum(_hits(c[1], needed)), len(c[1].cells)), default=None)
+
+
+def _body(rows: list[Row], header: Row) -> list[Row]:
+    body: list[Row] = []
+    for row in rows:
+        first = next(filter(None, map(heading, row.cells)), "")
+        is_data = row.line > header.line and row.cells != header.cells and first
+        if is_data and not (first in _SUMMARIES and _sums_up(row, body)):
+            body.append(row)
+    return body
+
+
+def _sums_up(row: Row, above: list[Row]) -> bool:
+    """Whether a row that begins with "Total" is a total, and not a student of that name."""
+    for column in [i for i in range(len(row.cells)) if heading(row.get(i))][1:]:
+        cells = [earlier.get(column) for earlier in above if earlier.get(column)]
+        numbers = [value for value in map(number, cells) if value is not None]
+        summaries = (len(above), len(cells), sum(numbers), sum(numbers) / max(len(numbers), 1))
+        value = number(row.get(column).partition(" ")[0])
+        if value is None or all(abs(value - summary) > 0.051 for summary in summaries):
+            return False
+    return True
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
@@ -157,8 +196,8 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
         taken.clear()
 
 
-def _sheets_as_csv(path: Path) -> list[str]:
-    """Each visible sheet as CSV, the one that Excel opens on first."""
+def _sheets_as_csv(path: Path) -> dict[str, str]:
+    """Each visible sheet as CSV, by its title."""
     import openpyxl  # slow to import, and most rosters are CSV
 
     try:
@@ -168,13 +207,13 @@ def _sheets_as_csv(path: Path) -> list[str]:
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            texts = []
-            for sheet in sorted(sheets, key=lambda sheet: sheet is not book.active):
+            texts = {}
+            for sheet in sheets:
                 sheet.reset_dimensions()
                 rows = islice(sheet.iter_rows(values_only=True), MAX_ROWS + 1)
                 out = io.StringIO()
                 csv.writer(out).writerows(map(_cell_text, row[:_MAX_COLUMNS]) for row in rows)
-                texts.append(out.getvalue())
+                texts[sheet.title] = out.getvalue()
             return texts
     except (*DAMAGE, KeyError, OSError, SyntaxError) as error:
         raise CourseError(f"{path} is not a table. Give a CSV or .xlsx file.") from error

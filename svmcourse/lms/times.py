@@ -31,6 +31,7 @@ _UTC = re.compile(r"(?<=[\d ])(Z|UTC|GMT)$", re.IGNORECASE)
 _ABBREVIATION = re.compile(r" ([A-Za-z]{1,4}[Tt])$")
 _NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d\d?)([./ -]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
 _RESPELLINGS = [
+    (r"(?<=[\d ])([AaPp])\. ?([Mm])\b\.?", r"\1\2"),  # p.m.
     (r"^(\d{4}-\d\d-\d\d)[-_ T](\d\d)[-.](\d\d)[-.](\d\d)", r"\1 \2:\3:\4"),  # Blackboard
     (r"(?<=\d{4}),? (\d\d?)_?(\d\d)(?= ?[AaPp][Mm]|$)", r" \1:\2"),  # Brightspace's 926 PM
     (r" (\d\d?)\.(\d\d)(?= |$)", r" \1:\2"),

@@ -39,15 +39,17 @@ def _through(
 
 def prepare(course: Course, assignment: str) -> tuple[Master, SavedNotebook]:
     """The assignment without its answers, and the model answers as if they were handed in."""
-    path = course.master(assignment)
+    return prepare_file(course.master(assignment), course.nbgrader_config())
+
+
+def prepare_file(path: Path, config: Config) -> tuple[Master, SavedNotebook]:
     inspect_master(path)
     notebook = nbformat.v4.upgrade(nbformat.read(path, as_version=4))
     model = read_notebook(path)
     for number, (cell, saved) in enumerate(zip(notebook.cells, model.cells, strict=True)):
         # An editor that saves no ids must not make the same master look new in every run.
         cell.id = saved.id or saved.grade_id or f"cell-{number}"
-    config = course.nbgrader_config()
     template = _through(notebook, _TO_TEMPLATE, config, path)
     files = files_in(path.parent)
     del files[path.name]
-    return Master(assignment, template, _through(template, _TO_RELEASE, config, path), files), model
+    return Master(path.stem, template, _through(template, _TO_RELEASE, config, path), files), model

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from svmcourse.running.job import MB
+from svmcourse.folders import LARGEST_FILE, MB
 from svmcourse.running.outputs import safe_images
 
-MOST_BYTES = 100 * MB
 MOST_CELLS = 2000
 MOST_SOURCE = 2 * MB
 _SIGNATURES = {
@@ -93,9 +92,15 @@ def _not_json(content: bytes) -> str:
     return f"is {kind}, not a notebook" if kind else "is not a notebook"
 
 
+def may_be_notebook(path: Path) -> bool:
+    """Whether a file begins as JSON does."""
+    with path.open("rb") as stream:
+        return stream.read(1000).removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{")
+
+
 def read_notebook(path: Path) -> SavedNotebook:
-    if path.stat().st_size > MOST_BYTES:
-        raise UnreadableError(f"is larger than the limit of {MOST_BYTES // MB} MB")
+    if path.stat().st_size > LARGEST_FILE:
+        raise UnreadableError(f"is larger than the limit of {LARGEST_FILE // MB} MB")
     content = path.read_bytes()
     try:
         notebook = json.loads(content)

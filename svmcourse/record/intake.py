@@ -1,126 +1,145 @@
-"""Take a download's hand-ins into the grading folder, each under its student."""
+"""Turn a download into facts."""
 
-import hashlib
-import re
-import shutil
+import os
+from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
-from svmcourse.lms import Download, HandinFile, Roster, Submission
-from svmcourse.notebooks.choose import choose
-from svmcourse.notebooks.master import Master
-from svmcourse.record.gradebook import Ledger
-from svmcourse.record.store import Record, Store
+from svmcourse.errors import CourseError
+from svmcourse.judging.autograde import digest_of
+from svmcourse.lms.roster import Roster
+from svmcourse.lms.submissions import Download, Kind, Sender, Submission
+from svmcourse.notebooks.identify import check_assignment
+from svmcourse.notebooks.reading import UnreadableError, may_be_notebook, read_notebook
+from svmcourse.record.arrivals import arrivals
+from svmcourse.record.facts import File, Handin, Received, Stamp, Stamped
+from svmcourse.record.files import FileStore
+from svmcourse.record.history import History
+from svmcourse.record.owners import Owners
+from svmcourse.record.state import AssignmentState
 
 
-def take_in(
-    download: Download, roster: Roster | None, master: Master, store: Store, ledger: Ledger
-) -> list[str]:
-    """Store each student's file that counts. Returns remarks for the instructor."""
-    before = {(record.kind, record.source): record.student for record in store.records()}
-    owners = _owners(download.submissions, roster)
-    remarks = []
-    for student, submissions in owners.items():
-        first = submissions[0]
-        # A roster given later, or a corrected one, can put the same hand-in under a new id.
-        earlier = before.get((first.kind, first.student), student)
-        if earlier not in owners and store.record(student) is None:
-            _rename(earlier, student, store, ledger)
-        record, file = _new_record(student, submissions, roster, master)
-        old = store.record(student)
-        if old and store.folder("submitted", student).is_dir() and _is_older(record, old):
-            remarks.append(f"{student}: the later file that was already here still counts.")
+def place_of(path: Path, root: Path) -> str:
+    """A path from the grading folder, which stays true if the two are moved together."""
+    try:
+        place = os.path.relpath(path.resolve(), root.resolve())
+    except ValueError:  # another drive, on Windows
+        place = str(path.resolve())
+    return Path(place).as_posix().encode(errors="replace").decode()
+
+
+def handin_id(sender: Sender, files: tuple[File, ...], time: datetime | None, number: int) -> str:
+    """From what every download says alike: not names, which change, nor earlier attachments."""
+    latest = max((file.order for file in files), default=0)
+    digests = sorted({file.digest for file in files if file.order == latest})
+    names = [] if sender.key else [file.base_name for file in files]
+    stamp = (time.astimezone(UTC) if time.tzinfo else time).isoformat() if time else ""
+    return digest_of(sender.kind.value, sender.key, number, stamp, digests, names)
+
+
+def handins_of(submission: Submission, store: FileStore) -> Iterator[Handin]:
+    """One for each attempt."""
+    times = dict.fromkeys([*(file.submitted for file in submission.files), submission.submitted])
+    for time in times:
+        files = tuple(
+            File(file.name, store.offer(file.path), file.order[0] if submission.attachment else 0)
+            for file in submission.files
+            if file.submitted == time
+        )
+        yield Handin(
+            handin_id(submission.sender, files, time, submission.attachment),
+            submission.sender,
+            files,
+            time,
+            submission.attachment,
+            submission.late_flag,
+            submission.bad_stamp,
+            submission.problem if time == submission.submitted else "",
+        )
+
+
+def received(
+    download: Download, place: str, history: History, assignment: str, store: FileStore
+) -> Received:
+    handins = [
+        handin
+        for submission in (*download.submissions, *download.strays)
+        for handin in handins_of(submission, store)
+    ]
+    incomplete: dict[tuple[Kind, str], list[Handin]] = {}
+    for each in history.ever(Received, assignment):
+        for old in each.fact.handins:
+            if old.incomplete:
+                incomplete.setdefault((old.sender.kind, old.sender.key), []).append(old)
+    handins = [_completed(h, incomplete.get((h.sender.kind, h.sender.key), [])) for h in handins]
+    return Received(digest_of(sorted(h.id for h in handins)), place, download.kind, tuple(handins))
+
+
+def _completed(new: Handin, incomplete: list[Handin]) -> Handin:
+    """A hand-in of which format 1 kept one file takes the id that it got in the migration."""
+    for old in reversed(incomplete):
+        same_files = old.digests <= new.digests if old.files else not new.files
+        same_time = None in (old.submitted, new.submitted) or old.submitted == new.submitted
+        same_upload = old.attachment in (0, max((file.order for file in new.files), default=0))
+        if same_files and same_time and same_upload:
+            return replace(new, id=old.id)
+    return new
+
+
+def stamps_of(download: Received, worksheet: Roster, history: History, assignment: str) -> Stamped:
+    """What a Moodle worksheet says of the download that was given with it."""
+    known = arrivals(history, assignment, worksheet)
+    owners, stamps = Owners(worksheet, known.values()), []
+    # Without any download of Moodle's, the instructor may have renamed its files into a folder.
+    has_moodle = any(arrival.handin.sender.kind == Kind.MOODLE for arrival in known.values())
+    if download.kind == (Kind.MOODLE if has_moodle else Kind.FOLDER):
+        for handin in download.handins:
+            owner = owners.of(known[handin.id]) if handin.id in known else None
+            student = owners.enrolled.get(owner or "")
+            if student and student.progress.submitted:
+                stamps.append(
+                    Stamp(handin.id, student.id, student.name, student.progress.submitted)
+                )
+    return Stamped(tuple(stamps))
+
+
+def refuse_other_assignment(download: Received, state: AssignmentState, before: History) -> None:
+    """Raise if most of a download's notebooks are of another assignment.
+
+    One notebook that displaces nothing is its student's mistake, and only needs attention.
+    """
+    verdicts = {handin.id: _misfit(handin, state) for handin in download.handins}
+    wrong = {key: why for key, why in verdicts.items() if why}
+    if len(wrong) <= sum(why == "" for why in verdicts.values()):
+        return
+    earlier = arrivals(before, state.assignment, state.roster)
+    displaces = any(
+        any(a.handin.id in wrong for a in own) and any(a.handin.id in earlier for a in own)
+        for own in state.handins.values()
+    )
+    if (len(wrong) > 1 or displaces) and not wrong.keys() <= earlier.keys():
+        raise CourseError(
+            f"These are not hand-ins of {state.assignment}, so nothing was changed. "
+            f"{next(iter(wrong.values()))} "
+            + (f"{len(wrong) - 1} more hand-ins are like it. " if len(wrong) > 1 else "")
+            + "If the students really handed these in, add --force."
+        )
+
+
+def _misfit(handin: Handin, state: AssignmentState) -> str | None:
+    """Why this is another assignment's: empty if it is ours, and None if it has no notebook."""
+    why = None
+    for file in handin.files:
+        path = state.files.path(file.digest)
+        try:
+            saved = read_notebook(path) if path and may_be_notebook(path) else None
+        except UnreadableError:
             continue
-        if old:
-            record = _succeeding(record, old)
-        _store_file(record, file, old, store)
-        store.save(record)
-    if absent := sorted(set(store.students()) - owners.keys()):
-        remarks.append(f"Kept from earlier runs, though not in this download: {len(absent)}.")
-    return remarks
-
-
-def _owners(submissions: list[Submission], roster: Roster | None) -> dict[str, list[Submission]]:
-    enrolled = {student.id.casefold() for student in roster.students} if roster else set()
-    owners: dict[str, list[Submission]] = {}
-    for submission in submissions:
-        if match := roster and roster.match(submission):
-            student = match.id
-        else:
-            taken = submission.student.casefold() in enrolled
-            student = f"unmatched-{submission.student}" if taken else submission.student
-        owners.setdefault(student, []).append(submission)
-    return owners
-
-
-def _rename(old: str, new: str, store: Store, ledger: Ledger) -> None:
-    record = store.record(old)
-    assert record is not None
-    ledger.move(old, new)
-    store.save(replace(record, student=new, run=""))
-    store.forget(old)
-
-
-def _new_record(
-    student: str, submissions: list[Submission], roster: Roster | None, master: Master
-) -> tuple[Record, HandinFile | None]:
-    first = submissions[0]
-    match = roster.match(first) if roster else None
-    record = Record(student, (match and match.name) or first.name, first.student, first.kind)
-    record.late_flag = any(submission.late_flag for submission in submissions)
-    record.problems = [submission.problem for submission in submissions if submission.problem]
-    if len(submissions) > 1:
-        names = ", ".join(submission.student for submission in submissions)
-        record.problems.append(
-            f"Several hand-ins match this student ({names}); the first is marked."
-        )
-    if not first.files:
-        return record, None
-    file, doubts = choose(first.files, master)
-    with file.path.open("rb") as stream:
-        record.digest = hashlib.file_digest(stream, "sha256").hexdigest()
-    suffix = re.sub(r"[^\w.]", "", Path(file.name).suffix.lower())[:10]
-    submitted = file.submitted or (match and match.submitted)
-    record.file, record.stored = file.name, f"{master.assignment}{suffix}"
-    record.submitted = submitted.isoformat() if submitted else None
-    record.attachment = file.order[0] if first.kind == "canvas" and file.order else None
-    record.problems += doubts
-    return record, file
-
-
-def _succeeding(new: Record, old: Record) -> Record:
-    accepted = old.accepted if old.digest == new.digest else []
-    if new.kind == "folder" and old.kind != "folder":
-        # The instructor's correction of a download: it keeps its place and time in the LMS.
-        new = replace(
-            old,
-            stored=new.stored,
-            digest=new.digest,
-            problems=new.problems,
-            submitted=new.submitted or old.submitted,
-            replaces=old.replaces or old.digest or "none",
-        )
-    kept = replace(new, marks=old.marks, marked_file=old.marked_file, marked=old.marked)
-    return replace(kept, run=old.run, accepted=accepted)
-
-
-def _is_older(new: Record, old: Record) -> bool:
-    if new.kind != "folder" and (new.digest or "none") == old.replaces != old.digest:
-        return True
-    if new.attachment and old.attachment:
-        return new.attachment < old.attachment
-    if not new.submitted or not old.submitted or new.digest == old.digest:
-        return False
-    first, second = map(datetime.fromisoformat, (new.submitted, old.submitted))
-    return (first.tzinfo is None) == (second.tzinfo is None) and first < second
-
-
-def _store_file(record: Record, file: HandinFile | None, old: Record | None, store: Store) -> None:
-    store.folder("submitted", record.student).mkdir(parents=True, exist_ok=True)
-    if old and old.stored and old.digest != record.digest and store.submitted(old).is_file():
-        kept = store.folder("superseded", old.student)
-        kept.mkdir(parents=True, exist_ok=True)
-        store.submitted(old).replace(kept / f"{old.digest[:8]}-{old.stored}")
-    if file and file.path.resolve() != store.submitted(record).resolve():
-        shutil.copyfile(file.path, store.submitted(record))
+        try:
+            if saved:
+                check_assignment(saved, state.master)
+                return ""
+        except UnreadableError as error:
+            why = f"The file {file.base_name} {error}."
+    return why

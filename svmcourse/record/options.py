@@ -1,104 +1,88 @@
-"""Check the options of a run, and merge them with those remembered from earlier runs."""
+"""Check the remembered options of a run, and turn them into facts."""
 
-import hashlib
+import codecs
 import math
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from svmcourse.errors import CourseError
-from svmcourse.lms import (
-    Download,
-    Roster,
-    check_gradebook,
-    parse_deadline,
-    read_extensions,
-    read_roster,
-)
-from svmcourse.notebooks.master import Master
-from svmcourse.record.results import stored_roster
-from svmcourse.record.store import Settings, Store, write_whole
+from svmcourse.lms.columns import names_assignment
+from svmcourse.lms.extensions import read_extensions
+from svmcourse.lms.sheets import check_sheet
+from svmcourse.lms.submissions import Kind
+from svmcourse.lms.table import Table, heading
+from svmcourse.record.facts import Extended, PolicySet
+from svmcourse.record.policy import Policy
+from svmcourse.record.state import AssignmentState
 
 
-def updated_settings(
-    store: Store,
-    master: Master,
-    download: Download,
-    roster: Path | None = None,
-    extensions: Path | None = None,
-    **given: Any,
-) -> Settings:
-    for name, value in given.items():
+def check_values(change: PolicySet) -> None:
+    for name, value in asdict(change).items():
         if isinstance(value, float) and not math.isfinite(value):
             raise CourseError(f"--{name.replace('_', '-')} must be a number, not {value}.")
-    settings = replace(store.settings(), **{k: v for k, v in given.items() if v is not None})
-    if settings.book_url and not settings.book_url.startswith(("http://", "https://", "file://")):
-        raise CourseError(f"--book-url must begin with https://, and it is {settings.book_url}.")
-    settings.first_cells = settings.first_cells or [slot.name for slot in master.slots]
-    if roster is not None:
-        check_gradebook(read_roster(roster), store.assignment, settings.column)
-        # Named by content, so that a run that stops at a later check leaves the old one in force.
-        content = roster.read_bytes()
-        settings.roster = f"roster-{hashlib.sha256(content).hexdigest()[:8]}{roster.suffix}"
-        write_whole(store.records_folder / settings.roster, content)
-    enrolled = stored_roster(store, settings)
-    if enrolled is not None:
-        check_gradebook(enrolled, store.assignment, settings.column)
-    elif settings.zero_missing or settings.column:
-        raise CourseError("--zero-missing and --column need a --roster.")
-    if settings.deadline is not None:
-        parse_deadline(settings.deadline)
-    elif settings.late_penalty or settings.grace_minutes or extensions:
-        raise CourseError("--late-penalty, --grace-minutes and --extensions need a --deadline.")
-    if extensions is not None and settings.deadline is not None:
-        table = read_extensions(extensions, parse_deadline(settings.deadline))
-        known = {*store.students(), *(submission.student for submission in download.submissions)}
-        settings.extensions = {
-            _student(who, enrolled, known, extensions): due.isoformat()
-            for who, due in table.items()
-        }
-    if settings.late_penalty and not any(record.submitted for record in store.records()):
-        _require_time_stamps(download, enrolled)
-    settings.strays = [list(stray) for stray in download.strays]
-    return settings
+    if change.book_url and not change.book_url.startswith(("http://", "https://", "file://")):
+        raise CourseError(f"--book-url must begin with https://, and it is {change.book_url}.")
+    try:
+        codecs.lookup(change.encoding or "utf-8")
+    except LookupError:
+        example = "Give a name such as windows-1250 or shift-jis."
+        raise CourseError(f"There is no --encoding {change.encoding!r}. {example}") from None
 
 
-def _student(who: str, roster: Roster | None, known: set[str], file: Path) -> str:
-    if roster is None and who not in known:
-        raise CourseError(
-            f"{file} gives an extension to {who!r}, who has no hand-in. "
-            "Use the ids in grades.csv, or give a --roster."
+def extensions_from(
+    path: Path, policy: Policy, assignment: str, all_assignments: list[str]
+) -> tuple[Extended, Table]:
+    def is_this_assignment(title: str) -> bool:
+        names = [a for a in all_assignments if heading(title) == heading(a)]
+        names = names or [a for a in all_assignments if names_assignment(title, a)]
+        if not names and policy.column and heading(title) == heading(policy.column):
+            return True
+        if len(names) != 1:
+            raise CourseError(f"Which assignment is {title!r}? Write a name such as {assignment}.")
+        return names == [assignment]
+
+    if policy.due is None:
+        raise _needs_deadline()
+    extensions, table = read_extensions(path, policy.due, is_this_assignment, policy.encoding)
+    return Extended(tuple(extensions)), table
+
+
+def encoding_remarks(table: Table) -> Iterator[str]:
+    if not table.encoding.startswith("utf"):
+        yield (
+            f"{table.name} is not UTF-8, and was read as {table.encoding}. If names look wrong, "
+            "give it again with --encoding, such as --encoding windows-1250."
         )
-    if roster is None:
-        return who
-    if student := roster.find(who):
-        return student.id
-    raise CourseError(
-        f"{file} gives an extension to {who!r}, who is not one student on the roster."
-    )
 
 
-def _require_time_stamps(download: Download, roster: Roster | None) -> None:
-    stamped = any(file.submitted for s in download.submissions for file in s.files) or (
-        roster is not None and any(student.submitted for student in roster.students)
-    )
-    if not stamped:
+def check_together(state: AssignmentState, new_extensions: Path | None) -> None:
+    """Raise if the options, as they would stand, cannot work."""
+    policy = state.policy
+    if state.roster is not None:
+        check_sheet(state.roster, state.assignment, policy.column)
+    elif policy.zero_missing or policy.column:
+        raise CourseError("--zero-missing and --column need a --roster.")
+    if policy.due is None and (policy.late_penalty or policy.grace_minutes):
+        raise _needs_deadline()
+    for extension in state.unowned_extensions if new_extensions else ():
+        start = f"{new_extensions} gives an extension to {extension.student!r}"
+        if state.roster:
+            raise CourseError(f"{start}, who is not one student on the roster.")
+        raise CourseError(
+            f"{start}, who has no hand-in. Use the ids in grades.csv, or give a --roster."
+        )
+    arrivals = state.arrivals.values()
+    if policy.late_penalty and arrivals and not any(arrival.submitted for arrival in arrivals):
         advice = {
-            "canvas": "Canvas says only LATE, and can apply its own late policy.",
-            "moodle": "Give Moodle's grading worksheet as the --roster: it has them.",
-        }.get(download.kind, "Put a timestamp.txt into each student's folder.")
+            Kind.CANVAS: "Canvas says only LATE, and can apply its own late policy.",
+            Kind.MOODLE: "Give Moodle's grading worksheet as the --roster, with the download.",
+        }.get(state.downloads[0].fact.kind, "Put a timestamp.txt into each student's folder.")
         raise CourseError(
             f"A late penalty needs time stamps, and these hand-ins have none. {advice} "
             "--late-penalty 0 turns the penalty off."
         )
 
 
-def describe(settings: Settings) -> list[str]:
-    """The remembered options that bear on marks, so that none acts unseen."""
-    lines = ["A missing hand-in counts as zero."] if settings.zero_missing else []
-    if settings.deadline is not None:
-        lines.append(
-            f"Deadline {settings.deadline}; {settings.late_penalty:g}% off for each day begun; "
-            f"{settings.grace_minutes:g} minutes' grace; {len(settings.extensions)} extensions."
-        )
-    return lines
+def _needs_deadline() -> CourseError:
+    return CourseError("--late-penalty, --grace-minutes and --extensions need a --deadline.")

@@ -1,180 +1,230 @@
-"""The grading folder: an nbgrader course, plus one record for each hand-in."""
+"""The record on disk: the facts in one SQLite file, with a copy, and the files by hash."""
 
-import json
+import getpass
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-import filelock
+from pydantic import TypeAdapter
 
 from svmcourse.errors import CourseError
-from svmcourse.judging.marks import Mark, Marks
-from svmcourse.running.job import Limits
+from svmcourse.folders import partial_name
+from svmcourse.record.facts import Edition, Fact, Received, Run
+from svmcourse.record.files import FileStore
+from svmcourse.record.history import Cause, History, Recorded, Step
 
-FORMAT = 1
-_CONFIG = '''\
-"""Makes this grading folder an nbgrader course. Start `jupyter lab` here for the formgrader."""
+FORMAT = 2
+_SCHEMA = f"""
+CREATE TABLE step (number INTEGER PRIMARY KEY, time TEXT, user TEXT, cause TEXT);
+CREATE TABLE fact (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, step INTEGER, assignment TEXT, kind TEXT, body TEXT
+);
+PRAGMA user_version = {FORMAT};
+"""
+_KINDS = {kind.__name__: kind for kind in get_args(Fact)}
 
-from pathlib import Path
-
-c = get_config()
-c.CourseDirectory.course_id = "svm-course"
-c.CourseDirectory.root = str(Path(__file__).resolve().parent)
-
-# Feedback is written by `svmcourse grade`. Should anyone press nbgrader's own button,
-# its pages must not show hidden tests, their output or the rubric either.
-c.ClearMarkScheme.enforce_metadata = False
-c.GenerateFeedback.preprocessors = [
-    "nbgrader.preprocessors.GetGrades",
-    "nbgrader.preprocessors.ClearHiddenTests",
-    "nbgrader.preprocessors.ClearMarkScheme",
-    "nbgrader.preprocessors.ClearOutput",
-    "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
-]
-'''
+NewFacts = Sequence[tuple[str, Fact]]  # each with its assignment
 
 
-@dataclass
+class DamageError(Exception):
+    """A database cannot be read."""
+
+
 class Record:
-    """What is known of one student's hand-in, apart from what people enter in the gradebook."""
-
-    student: str
-    name: str
-    source: str  # the student's id in the download
-    kind: str  # of download
-    file: str = ""  # the file that counts, as the download names it
-    stored: str = ""  # and as it is named in submitted/
-    digest: str = ""
-    submitted: str | None = None  # ISO 8601, with no offset if the download gives none
-    attachment: int | None = None  # Canvas's id, which rises with each upload
-    late_flag: bool = False
-    replaces: str = ""  # the digest of an LMS's file, if the instructor gave this one in its place
-    problems: list[str] = field(default_factory=list)  # found before the file was run
-    accepted: list[str] = field(default_factory=list)  # problems that a person has looked at
-    run: str = ""  # a digest of all that the marks depend on; empty if they must be made again
-    marks: Marks = field(default_factory=Marks)
-    marked_file: str = ""  # the digest of the file that has these marks
-    marked: dict[str, str] = field(default_factory=dict)  # a digest of the work behind each mark
-
-
-@dataclass
-class Settings:
-    """An assignment's options. They are remembered, so that a second run cannot forget one."""
-
-    deadline: str | None = None
-    late_penalty: float = 0
-    grace_minutes: float = 0
-    zero_missing: bool = False
-    column: str | None = None
-    book_url: str | None = None
-    cpu_seconds: float = Limits.cpu_seconds
-    memory_mb: int = Limits.memory_mb
-    roster: str | None = None  # the name of our copy
-    extensions: dict[str, str] = field(default_factory=dict)
-    first_cells: list[str] = field(default_factory=list)  # the master's, when first graded
-    strays: list[list[str]] = field(default_factory=list)  # name and reason
-
-
-def write_whole(path: Path, content: str | bytes) -> None:
-    """Write a file so that a run that is killed leaves the old one or the new, never half."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-    try:
-        os.replace(partial, path)
-    except PermissionError as error:
-        raise CourseError(f"Cannot replace {path}. Is it open in another program?") from error
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        data: dict[str, Any] = json.loads(path.read_bytes())
-        version = data.pop("format")
-    except (ValueError, KeyError) as error:
-        raise CourseError(f"{path} is damaged. Delete it and grade again.") from error
-    if version > FORMAT:
-        raise CourseError(f"{path} was written by a newer svm-course. Upgrade this one.")
-    return data
-
-
-def _write(path: Path, data: Record | Settings) -> None:
-    write_whole(path, json.dumps({"format": FORMAT, **asdict(data)}, indent=1))
-
-
-@dataclass(frozen=True)
-class Store:
-    """One assignment's part of a grading folder."""
-
-    root: Path
-    assignment: str
-
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        if self.root.exists() and not self.root.is_dir():
-            raise CourseError(f"--out must name a folder, and {self.root} is a file.")
-        self.records_folder.mkdir(parents=True, exist_ok=True)
-        try:
-            with filelock.FileLock(self.root / "records" / ".lock", timeout=0):
-                if not (self.root / "nbgrader_config.py").exists():
-                    write_whole(self.root / "nbgrader_config.py", _CONFIG)
-                yield
-        except filelock.Timeout:
-            raise CourseError(f"Another run is grading into {self.root}. Wait for it.") from None
+    def __init__(self, root: Path) -> None:
+        self.root, self.folder = root, root / "records"
+        self.backups = root / "backups"
+        self.files = FileStore(self.folder / "files")
+        self.history = History()
+        self._main, self._copy = self.folder / "facts.db", self.folder / "facts-copy.db"
 
     @property
-    def records_folder(self) -> Path:
-        return self.root / "records" / self.assignment
+    def exists(self) -> bool:
+        return self._main.exists() or self._copy.exists()
 
-    def folder(self, step: str, student: str) -> Path:
-        return self.root / step / student / self.assignment
+    def load(self) -> list[str]:
+        """Read the facts, from the copy if need be. Returns remarks."""
+        try:
+            self.history = _read(self._main)
+        except DamageError as damage:
+            try:
+                self.history = _read(self._copy)
+            except DamageError as second:
+                raise CourseError(
+                    f"{self._main} {damage}, and its copy {second}. Put back {self.folder} from "
+                    "your backup. Nothing was changed."
+                ) from damage
+            self.set_aside(self._main)
+            _duplicate(self._copy, self._main)
+            restored = f"which goes up to step {self.history.last_step}"
+            return [f"{self._main} {damage}. It was rebuilt from its copy, {restored}."]
+        return []
 
-    def autograded(self, student: str) -> Path:
-        return self.folder("autograded", student) / f"{self.assignment}.ipynb"
+    def set_aside(self, path: Path) -> None:
+        """Move a damaged database to backups/, with any journal, which would spoil a new one."""
+        stamp = f"{datetime.now():%Y-%m-%d-%H%M%S-%f}"
+        for file in (path.with_name(f"{path.name}-journal"), path):
+            if file.exists():
+                self.backups.mkdir(exist_ok=True)
+                shutil.move(file, self.backups / f"damaged-{stamp}-{file.name}")
 
-    def feedback(self, student: str) -> Path:
-        return self.folder("feedback", student) / f"{self.assignment}.html"
+    def add(
+        self, cause: Cause, facts: NewFacts, rewritten: Mapping[int, Fact | None] | None = None
+    ) -> Step:
+        """Add a step, all of it or none. Only an erasure has `rewritten` facts."""
+        step = Step(self.history.last_step + 1, datetime.now(UTC), _user(), cause)
+        self.files.keep_offered(files_of([fact for _, fact in facts]))
+        with self._transaction() as database:
+            row = (step.number, step.time.isoformat(), step.user, cause.value)
+            database.execute("INSERT OR REPLACE INTO step VALUES (?, ?, ?, ?)", row)
+            for number, fact in (rewritten or {}).items():
+                if fact is None:
+                    database.execute("DELETE FROM fact WHERE number = ?", [number])
+                else:
+                    database.execute(
+                        "UPDATE fact SET body = ? WHERE number = ?", [_json(fact), number]
+                    )
+            added = _insert(database, step, facts)
+        self.history = _read(self._main) if rewritten else History([*self.history.recorded, *added])
+        self.update_copy()
+        return step
 
-    def submitted(self, record: Record) -> Path:
-        return self.folder("submitted", record.student) / record.stored
+    def add_to(self, step: Step, facts: NewFacts) -> None:
+        """Add what a step has led to, such as a run's result."""
+        self.files.keep_offered(files_of([fact for _, fact in facts]))
+        with self._transaction() as database:
+            added = _insert(database, step, facts)
+        self.history = History([*self.history.recorded, *added])
 
-    def _record_file(self, student: str) -> Path:
-        return self.records_folder / "students" / f"{student}.json"
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        # A new record gets its name only when it holds its first step.
+        is_new = not self._main.exists()
+        path = partial_name(self._main) if is_new else self._main
+        if is_new:
+            _remove_database(path)
+        with closing(sqlite3.connect(path)) as database:
+            database.executescript(_SCHEMA if is_new else "PRAGMA secure_delete = ON")
+            with database:
+                yield database
+        if is_new:
+            os.replace(path, self._main)
 
-    def students(self) -> list[str]:
-        """Those with a hand-in. Deleting its folder in submitted/ withdraws one."""
-        recorded = sorted(path.stem for path in self.records_folder.glob("students/[!.]*.json"))
-        return [student for student in recorded if self.folder("submitted", student).is_dir()]
+    def update_copy(self) -> None:
+        if self._main.exists() and _last_number(self._copy) != self.history.last_number:
+            _duplicate(self._main, self._copy)
 
-    def record(self, student: str) -> Record | None:
-        if not self._record_file(student).is_file():
-            return None
-        data = _read(self._record_file(student))
-        data["marks"]["marks"] = [Mark(**mark) for mark in data["marks"]["marks"]]
-        return Record(**{**data, "marks": Marks(**data["marks"])})
+    def referenced(self) -> set[str]:
+        return files_of([each.fact for each in self.history.recorded])
 
-    def records(self) -> Iterator[Record]:
-        return filter(None, map(self.record, self.students()))
+    def remove_traces(self) -> None:
+        """After an erasure, remove all that the facts no longer refer to, and the backups."""
+        with closing(sqlite3.connect(self._main)) as database:
+            database.execute("VACUUM")
+        _duplicate(self._main, self._copy)
+        self.files.remove_all_but(self.referenced())
+        for pattern in ("format-1.zip", "damaged-*", ".*.partial"):
+            for backup in self.backups.glob(pattern):
+                backup.unlink()
 
-    def save(self, record: Record) -> None:
-        _write(self._record_file(record.student), record)
 
-    def forget(self, student: str) -> None:
-        for step in ("submitted", "autograded", "feedback"):
-            shutil.rmtree(self.folder(step, student), ignore_errors=True)
-        self._record_file(student).unlink(missing_ok=True)
+def files_of(facts: Sequence[Fact]) -> set[str]:
+    digests: set[str] = set()
+    for fact in facts:
+        if isinstance(fact, Received):
+            digests.update(*(handin.digests for handin in fact.handins))
+        elif isinstance(fact, Edition):
+            digests |= {fact.source, fact.template, fact.released, *fact.files.values()}
+        elif isinstance(fact, Run):
+            digests.add(fact.notebook)
+    return digests
 
-    def settings(self) -> Settings:
-        path = self.records_folder / "settings.json"
-        return Settings(**_read(path)) if path.is_file() else Settings()
 
-    def save_settings(self, settings: Settings) -> None:
-        _write(self.records_folder / "settings.json", settings)
+@cache
+def _adapter(kind: str) -> TypeAdapter[Any]:
+    return TypeAdapter(_KINDS[kind])
 
-    def siblings(self) -> list["Store"]:
-        """All the assignments that were graded into this folder."""
-        found = sorted(self.root.glob("records/*/settings.json"))
-        return [Store(self.root, path.parent.name) for path in found]
+
+def _json(fact: Fact) -> str:
+    return _adapter(type(fact).__name__).dump_json(fact, exclude_defaults=True).decode()
+
+
+def _insert(database: sqlite3.Connection, step: Step, facts: NewFacts) -> list[Recorded[Fact]]:
+    added = []
+    for assignment, fact in facts:
+        row = (step.number, assignment, type(fact).__name__, _json(fact))
+        cursor = database.execute("INSERT INTO fact VALUES (NULL, ?, ?, ?, ?)", row)
+        added.append(Recorded(cursor.lastrowid or 0, step, assignment, fact))
+    return added
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """A database that has passed SQLite's own check. A full or busy disk is no damage."""
+    if not path.is_file():
+        raise DamageError("is missing")
+    try:
+        with closing(sqlite3.connect(path, timeout=60)) as database:
+            is_empty = not database.execute("SELECT 1 FROM sqlite_master").fetchone()
+            if is_empty or database.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                raise DamageError("is damaged")
+            yield database
+    except sqlite3.DatabaseError as error:
+        damage = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF not in damage:
+            raise
+        raise DamageError("is damaged") from error
+
+
+def _read(path: Path) -> History:
+    with reading(path) as database:
+        if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+            raise CourseError(f"{path} was written by a newer svm-course. Upgrade this one.")
+        try:
+            steps = {
+                number: Step(number, datetime.fromisoformat(time), user, Cause(cause))
+                for number, time, user, cause in database.execute("SELECT * FROM step")
+            }
+            rows = database.execute("SELECT * FROM fact ORDER BY number")
+            return History(
+                [
+                    Recorded(n, steps[step], assignment, _adapter(kind).validate_json(body))
+                    for n, step, assignment, kind, body in rows
+                ]
+            )
+        except (KeyError, ValueError) as error:
+            raise DamageError("is damaged") from error
+
+
+def _last_number(path: Path) -> int | None:
+    try:
+        with reading(path) as database:
+            return database.execute("SELECT max(number) FROM fact").fetchone()[0]
+    except DamageError:
+        return None
+
+
+def _duplicate(source: Path, target: Path) -> None:
+    partial = partial_name(target)
+    _remove_database(partial)
+    with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(partial)) as new:
+        old.backup(new)
+    os.replace(partial, target)
+
+
+def _remove_database(path: Path) -> None:
+    for file in (path, path.with_name(f"{path.name}-journal")):
+        file.unlink(missing_ok=True)
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"

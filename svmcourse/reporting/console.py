@@ -1,56 +1,123 @@
-"""What `svmcourse grade` prints."""
+"""What the commands on a grading folder print."""
 
-from collections import Counter
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
 
-from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
-from rich.table import Table
 
-from svmcourse.grade import Summary
+from svmcourse.record import binding
+from svmcourse.record.history import Cause, Step
+from svmcourse.record.problems import WHERE, command
+from svmcourse.record.standing import Standing
+from svmcourse.record.state import AssignmentState
 from svmcourse.reporting.pages import number
+from svmcourse.reporting.remarks import some
+
+
+@dataclass(frozen=True)
+class Change:
+    student: str
+    before: float | None
+    after: float | None
+    is_final: bool = True
+
+
+@dataclass(frozen=True)
+class Summary:
+    folder: Path
+    state: AssignmentState
+    standings: list[Standing]
+    step: Step | None
+    ran: int
+    changes: list[Change]
+    remarks: list[str]
+    files: list[Path]
 
 
 def progress_bar() -> Progress:
     return Progress(*Progress.get_default_columns(), MofNCompleteColumn(), transient=True)
 
 
-def _printable(text: str) -> str:
-    """A file name can hold a terminal's control codes."""
-    return "".join(character if character.isprintable() else "?" for character in text)
-
-
-def _table(title: str, headings: list[str], rows: list[list[str]]) -> Table:
-    table = Table(title=title, title_justify="left")
-    for heading in headings:
-        table.add_column(heading, overflow="fold")
-    for row in rows:
-        table.add_row(*map(_printable, row))
-    return table
+def say(lines: Iterable[str], folder: Path, assignment: str = "") -> None:
+    where = shlex.join([str(folder), assignment])
+    for line in lines:
+        # A file name can hold a terminal's control codes.
+        print("".join(c if c.isprintable() else "?" for c in line.replace(WHERE, where)))
 
 
 def show(summary: Summary) -> None:
-    console = Console(markup=False, emoji=False, highlight=False)
-    results = summary.results
-    if summary.changes:
-        changes = sorted([c.student, number(c.before), number(c.after)] for c in summary.changes)
-        console.print(_table("Automatic marks that changed", ["Student", "Before", "Now"], changes))
-    attention = [
-        [result.student, " ".join(result.problems)] for result in results if result.problems
-    ]
-    attention += [[name, reason] for name, reason in summary.strays]
-    if attention:
-        console.print(_table("These need your attention", ["Student or file", "Why"], attention))
-    statuses = ", ".join(
-        f"{n} {status}" for status, n in Counter(r.status for r in results).most_common()
+    parts = (_changes(summary), _attention(summary), _totals(summary), _details(summary))
+    blocks = [lines for lines in map(list, parts) if lines]
+    heading = (
+        f"{summary.state.assignment}. Course: {binding.describe(summary.state.history.course)}"
     )
-    lines = [
-        f"{len(results)} students: {statuses}. Hand-ins graded in this run: {summary.ran}.",
-        f"Final marks: {sum(result.final for result in results)}.",
-    ]
-    if waiting := sum(bool(result.waiting) for result in results):
-        lines.append(
+    lines = [heading, *(line for block in blocks for line in ("", *block))]
+    say(lines, summary.folder, summary.state.assignment)
+
+
+def _changes(summary: Summary) -> Iterator[str]:
+    if summary.changes:
+        yield "Marks that changed:"
+    for change in summary.changes:
+        after = "no mark" if change.after is None else number(change.after)
+        held = "" if change.is_final or change.after is None else ", not final"
+        yield f"  {change.student}: {number(change.before)} -> {after}{held}"
+
+
+def _attention(summary: Summary) -> Iterator[str]:
+    groups = defaultdict(list)
+    for standing in summary.standings:
+        name = f" ({standing.name})" if standing.name not in ("", standing.student) else ""
+        for problem in standing.problems:
+            groups[problem].append(standing.student + name)
+    strays = [arrival.handin for arrival in summary.state.strays]
+    if groups or strays:
+        yield "These need your attention:"
+    for problem, students in groups.items():
+        yield f"  {some(students)}: {problem.text}"
+        yield f"      {problem.remedy}"
+    for stray in strays:
+        copy = summary.folder / "strays" / summary.state.assignment
+        yield f"  {stray.title}: This file has no owner. {stray.problem or f'A copy is in {copy}.'}"
+        key = stray.short_id
+        yield f"      {command('assign', key, 'STUDENT')}, or {command('withdraw', key)}."
+
+
+def _totals(summary: Summary) -> Iterator[str]:
+    rows = summary.standings
+    counts = Counter(standing.status for standing in rows).most_common()
+    statuses = ", ".join(f"{n} {status}" for status, n in counts) or "none"
+    yield f"{len(rows)} students: {statuses}. Hand-ins graded in this run: {summary.ran}."
+    yield f"Final marks: {sum(standing.final for standing in rows)}."
+    if waiting := sum(bool(standing.waiting) for standing in rows):
+        yield (
             f"Waiting for a marker: {waiting}. Start `jupyter lab` in {summary.folder}, choose "
-            "Nbgrader > Formgrader > Manual Grading, and afterwards run this command again."
+            "Nbgrader > Formgrader > Manual Grading, and afterwards run `svmcourse grade` again."
         )
-    for line in [*lines, *summary.remarks, *(f"Wrote {file}" for file in summary.files)]:
-        console.print(_printable(line), soft_wrap=True)
+    if changed := [s.student for s in rows if s.outdated and s.whole_score is None]:
+        yield (
+            "Resubmitted after marking, so the earlier mark, extra credit and comment do not "
+            f"count until a marker looks again: {some(changed)}."
+        )
+    no_zero = defaultdict(list)
+    for standing in rows:
+        no_zero[standing.no_zero].append(standing.student)
+    yield from (f"No hand-in: {some(who)}. {why}" for why, who in no_zero.items() if why)
+
+
+def _details(summary: Summary) -> Iterator[str]:
+    state = summary.state
+    yield from state.policy.describe()
+    if extended := [standing.student for standing in summary.standings if standing.late.extension]:
+        yield f"With a later deadline of their own: {some(extended)}."
+    if unowned := [extension.student for extension in state.unowned_extensions]:
+        yield f"Extensions that match no student: {some(unowned)}."
+    yield from summary.remarks
+    yield from (f"Wrote {file}" for file in summary.files)
+    if step := summary.step:
+        undo = shlex.join(["svmcourse", "undo", str(summary.folder), str(step.number)])
+        does = "restores what it undid" if step.cause == Cause.UNDO else "takes it back"
+        yield f"This was step {step.number}. `{undo}` {does}."

@@ -1,38 +1,56 @@
 """The class report: one page that says what to teach again."""
 
+import contextlib
 from collections import Counter
+from pathlib import Path
 
-from svmcourse.notebooks.master import Master, Role
-from svmcourse.notebooks.reading import SavedNotebook
-from svmcourse.record.gradebook import Entry
-from svmcourse.record.results import Result
-from svmcourse.record.store import Record, Settings
+from pydantic import TypeAdapter
+
+from svmcourse.folders import write_whole
+from svmcourse.judging.autograde import digest_of
+from svmcourse.notebooks.master import Role
+from svmcourse.record.standing import Standing
+from svmcourse.record.state import AssignmentState
+from svmcourse.reporting import similarity
+from svmcourse.reporting.answers import OwnCells
 from svmcourse.reporting.charts import score_chart, task_chart
 from svmcourse.reporting.pages import render
-from svmcourse.reporting.similarity import find_leads
 from svmcourse.reporting.statistics import Statistics
-from svmcourse.reporting.work import Work
+from svmcourse.running.workers import code_digest
 
+_CACHE = TypeAdapter(tuple[str, list[similarity.Lead]])
 _SERVED_BOOK = "http://127.0.0.1:8000"
 
 
 class ClassReport:
-    def __init__(self, master: Master, model: SavedNotebook) -> None:
-        self._master, self._model = master, model
-        self._statistics = Statistics(master)
+    def __init__(self, state: AssignmentState) -> None:
+        self._state, self._master = state, state.master
+        self._statistics = Statistics(state.master)
         self._answers: dict[str, dict[str, str]] = {}
 
-    def add(self, record: Record, entries: dict[str, Entry], work: dict[str, Work]) -> None:
+    def add(self, standing: Standing, answers: dict[str, OwnCells]) -> None:
         """Count a hand-in, if it was run."""
-        if record.marks.marks:
-            self._statistics.add(record.student, record.marks.marks, entries)
+        if standing.work and standing.work.run and standing.work.was_run:
+            self._statistics.add(standing.student, standing.work.run.marks.marks, standing.cells)
             names = (slot.name for slot in self._master.with_role(Role.ANSWER))
-            self._answers[record.student] = {name: work[name].answer for name in names}
+            self._answers[standing.student] = {name: answers[name].answer for name in names}
 
-    def page(self, results: list[Result], settings: Settings) -> str:
+    def _leads(self, cache: Path) -> list[similarity.Lead]:
+        """Finding them takes long in a large class, and most commands change no answer."""
         slots = self._master.with_role(Role.ANSWER)
         starter = {slot.name: slot.released.source for slot in slots}
-        model = {slot.name: self._model.cells[slot.index].source for slot in slots}
+        model = {slot.name: self._state.model.cells[slot.index].source for slot in slots}
+        method = code_digest(), Path(similarity.__file__).read_bytes()
+        key = digest_of(self._answers, starter, model, method)
+        with contextlib.suppress(FileNotFoundError, ValueError):
+            cached, leads = _CACHE.validate_json(cache.read_bytes())
+            if cached == key:
+                return leads
+        leads = similarity.find_leads(self._answers, starter, model)
+        write_whole(cache, _CACHE.dump_json((key, leads)))
+        return leads
+
+    def page(self, results: list[Standing], cache: Path) -> str:
         counted = [result for result in results if result.student in self._answers]
         scores = [(result.score or 0) + result.late_penalty for result in counted]
         tasks = self._statistics.tasks
@@ -48,7 +66,7 @@ class ClassReport:
             mistakes=self._statistics.mistakes,
             undiagnosed=self._statistics.undiagnosed,
             answers=self._answers,
-            leads=find_leads(self._answers, starter, model),
-            strays=settings.strays,
-            book_url=settings.book_url or _SERVED_BOOK,
+            leads=self._leads(cache),
+            strays=[arrival.handin for arrival in self._state.strays],
+            book_url=self._state.policy.book_url or _SERVED_BOOK,
         )

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmcourse.judging.marks import Mark
 from svmcourse.notebooks.master import Master, Question
-from svmcourse.record.gradebook import Entry
+from svmcourse.record.manual import CellScore
 
 FEWEST_FOR_CORRELATION = 10
 
@@ -39,7 +39,7 @@ class Statistics:
     _named: dict[tuple[str, str], Group] = field(default_factory=dict)
     _unnamed: dict[tuple[str, str], Group] = field(default_factory=dict)
 
-    def add(self, student: str, marks: list[Mark], entries: dict[str, Entry]) -> None:
+    def add(self, student: str, marks: list[Mark], entries: dict[str, CellScore]) -> None:
         by_cell, row = {mark.cell: mark for mark in marks}, []
         for question in self.master.questions:
             cells = [slot.name for slot in question.graded]

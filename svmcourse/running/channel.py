@@ -11,8 +11,9 @@ from typing import Any
 import zmq
 from jupyter_client.session import Session
 
+from svmcourse.folders import MB
 from svmcourse.running import prelude
-from svmcourse.running.job import MB, Limits, Outcome, RunError
+from svmcourse.running.job import Limits, Outcome, RunError
 from svmcourse.running.kernels import Kernel
 from svmcourse.running.meter import Meter
 from svmcourse.running.outputs import Outputs

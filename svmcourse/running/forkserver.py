@@ -17,8 +17,9 @@ from typing import Any, NoReturn
 
 import psutil
 
+from svmcourse.folders import MB
 from svmcourse.running import enter, prelude
-from svmcourse.running.job import MB, RunError
+from svmcourse.running.job import RunError
 
 _LIBRARIES = (
     "ipykernel.ipkernel",

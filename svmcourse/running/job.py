@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:  # nbformat is slow to import, and the fork server does not need it
     from nbformat import NotebookNode
 
-MB = 2**20
-
 
 @dataclass(frozen=True)
 class Limits:

@@ -6,7 +6,8 @@ import time
 
 import psutil
 
-from svmcourse.running.job import MB, Limits, Outcome
+from svmcourse.folders import MB
+from svmcourse.running.job import Limits, Outcome
 from svmcourse.running.kernels import Kernel
 
 # A cell that had this small a share of a core for the whole backstop was asleep, not starved.

@@ -13,7 +13,8 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from svmcourse.running.job import MB, RunError
+from svmcourse.folders import MB
+from svmcourse.running.job import RunError
 
 SCRATCH = "/tmp"
 _SYSTEM = (

@@ -2,9 +2,10 @@
 
 import hashlib
 import inspect
+import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -17,6 +18,7 @@ import svmlib
 from svmcourse.errors import CourseError
 from svmcourse.running.execute import execute
 from svmcourse.running.job import Job, RunError
+from svmcourse.running.sandbox import Sandbox
 
 T = TypeVar("T")
 
@@ -80,6 +82,33 @@ def _result(future: Future[NotebookNode]) -> NotebookNode | Exception:
         return future.result()
     except Exception as error:  # whatever it is, one file must not stop the class
         return error
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """Where and how notebooks are run. None of it bears on a mark."""
+
+    jobs: int | None = None
+    scheduler: str | None = None
+    unconfined: bool = False
+
+    def check_confinement(self) -> None:
+        if self.unconfined or self.scheduler:
+            return
+        try:
+            Sandbox(scratch_mb=1).close()
+        except RunError as error:
+            raise CourseError(
+                f"Students' code cannot be confined on this machine: {error}.\n"
+                "Grade on Linux with bubblewrap 0.7 or later (sudo apt install bubblewrap). Or "
+                "pass --unconfined, and the code can read, change and send anything that you can."
+            ) from error
+
+    def workers(self) -> AbstractContextManager[Workers]:
+        if self.scheduler:
+            return cluster_workers(self.scheduler)
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return local_workers(self.jobs or cores or 1)
 
 
 @contextmanager

@@ -101,8 +101,15 @@ def _row(kind: str, assignment: str, n: int, attempts: int) -> dict[str, str]:
         }
     person = {"Last Name": last, "First Name": first}
     if kind == "blackboard":
-        return {**person, "Username": _login(n), "Student ID": f"S{n:04}"}
+        column = f"{assignment} [Total Pts: 100 Score] |5001"
+        return {**person, "Username": _login(n), "Student ID": f"S{n:04}", column: ""}
     if kind == "brightspace":
         ids = {"OrgDefinedId": f"#S{n:04}", "Username": f"#{_login(n)}"}
-        return {**ids, **person, "Email": email, "End-of-Line Indicator": "#"}
+        return {
+            **ids,
+            **person,
+            "Email": email,
+            f"{assignment} Points Grade <Numeric MaxPoints:100>": "",
+            "End-of-Line Indicator": "#",
+        }
     return {"id": _login(n), "name": f"{first} {last}", "email": email}

@@ -10,6 +10,7 @@ from nbformat import NotebookNode, v4
 
 from svmcourse.course import Course
 from svmcourse.errors import CourseError
+from svmcourse.lms.submissions import Kind
 from svmcourse.notebooks.master import Role
 from svmcourse.notebooks.prepare import prepare
 from svmcourse.sample.bank import Answer, read_bank
@@ -67,7 +68,7 @@ class SyntheticClass:
 
 
 def write_class(
-    course: Course, assignment: str, folder: Path, students: int, kind: str, seed: int
+    course: Course, assignment: str, folder: Path, students: int, kind: Kind, seed: int
 ) -> tuple[Path, Path]:
     """Write a download and its roster, and return their paths."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):

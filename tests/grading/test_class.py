@@ -1,16 +1,17 @@
 """Downloads, rosters, deadlines and uploads, through the whole road."""
 
 import csv
+import re
 import zipfile
+from datetime import datetime
 
 import pytest
 
 from svmcourse.errors import CourseError
 from svmcourse.record.late import lateness
-from svmcourse.record.store import Record, Settings
+from svmcourse.record.policy import Policy
 from svmcourse.sample.downloads import write_download
-from tests.grading.test_term import WRONG, brief, mark_by_hand
-from tests.grading.toy import NAME, hand_in
+from tests.grading.toy import NAME, WRONG, brief, hand_in
 
 
 def download(term, kind, folder="download"):
@@ -41,19 +42,23 @@ def test_everyone_ends_with_a_status_and_the_latest_attempt_counts(term, kind):
     ]
     with zipfile.ZipFile(term.out / "upload" / "toy-feedback.zip") as archive:
         pages = [archive.read(name).decode() for name in archive.namelist()]
-    assert pages == [term.feedback(student) for student in list(rows)[:3]]
+    headlines = ["toy: 10 of 12 points", "toy: 10 of 12 points so far", "toy: not marked yet"]
+    assert [re.search(r"toy: (not|10)[\w ]+", page)[0] for page in pages] == headlines
+    if kind != "canvas":  # which gets notebooks
+        assert pages == [term.feedback(student) for student in list(rows)[:3]]
 
 
 @pytest.mark.parametrize(("kind", "column"), [("canvas", "toy (5001)"), ("moodle", "Grade")])
 def test_only_final_marks_go_into_the_sheet(term, kind, column):
     def marks():
-        rows = sheet(term.out / "upload" / f"toy-{kind}.csv")[-4:]
-        return [row[column] and round(float(row[column])) for row in rows]
+        rows = sheet(term.out / "upload" / f"toy-{kind}.csv")
+        found = {(row.get("ID") or row.get("Identifier", ""))[-4:]: row[column] for row in rows}
+        return [(mark := found.get(f"100{n}", "")) and round(float(mark)) for n in range(1, 5)]
 
     handins, roster = download(term, kind)
     term.grade(handins=handins, roster=roster)
     assert marks() == [83, "", "", ""]
-    mark_by_hand(term, "1002", 2)
+    term.mark_by_hand("1002", 2)
     term.grade(handins=handins, zero_missing=True)  # the roster is remembered
     assert marks() == [83, 100, "", 0]
 
@@ -63,7 +68,7 @@ def test_nobody_gets_a_zero_for_missing_while_a_file_has_no_owner(term):
     rows = term.grade({"s1": term.right(), "hw": term.right()}, roster=roster, zero_missing=True)
     assert brief(rows["hw"]) == ("10", "false", "needs-attention")
     assert brief(rows["s2"]) == ("", "false", "missing")
-    assert brief(term.grade(accepted=["hw"])["s2"]) == ("0", "true", "missing")
+    assert brief(term.grade(accept=["hw"])["s2"]) == ("0", "true", "missing")
 
 
 def test_a_corrected_file_outlasts_the_download_that_it_corrects(term):
@@ -77,7 +82,7 @@ def test_a_corrected_file_outlasts_the_download_that_it_corrects(term):
 
 def test_a_roster_given_later_keeps_manual_marks(term):
     term.grade({"login1": term.right().set(why="So.")})
-    mark_by_hand(term, "login1", 2)
+    term.mark_by_hand("login1", 2)
     roster = hand_in(term.root, {"roster.csv": "id,username\n77,login1\n"}) / "roster.csv"
     rows = term.grade(roster=roster)
     assert {student: brief(row) for student, row in rows.items()} == {
@@ -129,8 +134,8 @@ def test_penalties_extensions_and_time_stamps(term):
     ],
 )
 def test_days_late_are_real_days(submitted, share):
-    settings = Settings("2026-10-24 12:00 Europe/Berlin", late_penalty=10, grace_minutes=5)
-    assert lateness(Record("a", "", "a", "folder", submitted=submitted), settings).share == share
+    policy = Policy("2026-10-24 12:00 Europe/Berlin", late_penalty=10, grace_minutes=5)
+    assert lateness(datetime.fromisoformat(submitted), policy).share == share
 
 
 @pytest.mark.parametrize(
@@ -147,7 +152,7 @@ def test_days_late_are_real_days(submitted, share):
 def test_options_that_cannot_work_stop_the_run_before_it_starts(term, options, message):
     with pytest.raises(CourseError, match=message):
         term.grade(handins=download(term, "canvas")[0], **options)
-    assert not (term.out / "submitted").exists()
+    assert not term.out.exists()
 
 
 def test_an_extension_for_nobody_is_refused(term):

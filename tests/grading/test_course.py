@@ -3,10 +3,9 @@
 import pytest
 
 from svmcourse.course import Course
-from svmcourse.grade import grade
+from svmcourse.grade import GradeOptions, grade
 from svmcourse.notebooks.master import Role
 from svmcourse.notebooks.prepare import prepare
-from svmcourse.record.store import Store
 from svmcourse.sample.bank import read_bank
 from tests.grading.toy import Notebook, hand_in, read_grades
 
@@ -28,14 +27,14 @@ def test_right_half_right_and_untouched_notebooks(assignment, tmp_path):
         points.append(question.points)
         mistakes |= {bad.verdict} if number % 2 else set()
     files = {"right": right.strip(), "half": half, "untouched": untouched}
-    grade(COURSE, assignment, hand_in(tmp_path / "in", files), tmp_path / "out")
+    summary = grade(assignment, tmp_path / "out", GradeOptions(hand_in(tmp_path / "in", files)))
 
     rows = read_grades(tmp_path / "out")
     assert [row["final"] for row in rows.values()] == ["true"] * 3, rows
     assert float(rows["right"]["score"]) == sum(points)
     assert sum(points[::2]) <= float(rows["half"]["score"]) < sum(points)
     assert rows["untouched"]["score"] == "0"
-    marks = Store(tmp_path / "out", assignment).record("half").marks.marks
+    marks = summary.state.work["half"].run.marks.marks
     assert mistakes <= {mark.mistake for mark in marks}
     page = (
         tmp_path / "out" / "feedback" / "untouched" / assignment / f"{assignment}.html"

@@ -3,12 +3,12 @@
 import pytest
 
 from svmcourse.course import Course
-from tests.grading.toy import FULL, POINTS, RIGHT, SECRETS, Notebook, Term
+from tests.grading.toy import FULL, POINTS, RIGHT, SECRETS, WRONG, Notebook, Term
 
 pytestmark = pytest.mark.xdist_group("damaged")
 
-WRONG = "def double(x):\n    return 0"
 HELPED = "def double(x):\n    return twice(x)"
+TWICE = "def twice(x):\n    return 2 * x"
 NO_DOUBLE = FULL - POINTS["double"]
 
 
@@ -138,6 +138,43 @@ CASES = {
         lambda n: n.set(double="import not_installed\n" + RIGHT["double"]),
         *(NO_DOUBLE, "needs-attention", "not_installed"),
     ),
+    "own-file-above-the-function": (
+        lambda n: n.set(double='np.load("mine.npy")\n' + RIGHT["double"]),
+        *(NO_DOUBLE, "needs-attention", "needs a file"),
+    ),
+    "own-file-in-a-checked-function": (
+        lambda n: n.set(scores='def scores(w, b, X):\n    return X @ w + b + np.load("zero.npy")'),
+        *(FULL - POINTS["scores"], "needs-attention", "needs a file"),
+    ),
+    "own-file-above-a-helper": (
+        lambda n: n.set(double=HELPED).add("setup", f'open("mine.txt")\n{TWICE}'),
+        *(NO_DOUBLE, "needs-attention", "needs a file"),
+    ),
+    "error-above-the-function": (
+        lambda n: n.set(double="print(1 / 0)\n" + RIGHT["double"]),
+        *(NO_DOUBLE, "needs-attention", "stops with an error before"),
+    ),
+    "own-file-in-an-experiment": (
+        lambda n: n.set(double=WRONG).add("setup", 'data = np.load("mine.npy")'),
+        *(NO_DOUBLE, "graded", ""),
+    ),
+    "import-in-a-later-cell": (
+        lambda n: double("return math.prod([2, x])")(n).add("end", "import math"),
+        *(NO_DOUBLE, "needs-attention", "uses math, which is defined in a later cell"),
+    ),
+    "helper-in-a-later-cell": (
+        lambda n: n.set(scores="def scores(w, b, X):\n    return twice(X @ w + b) / 2").add(
+            "credit", TWICE
+        ),
+        *(FULL - POINTS["scores"], "needs-attention", "uses twice"),
+    ),
+    "helper-mended-in-a-later-cell": (
+        lambda n: (
+            n.set(double=HELPED).add("setup", "def twice(x):\n    return 0").add("end", TWICE)
+        ),
+        *(NO_DOUBLE, "needs-attention", "uses twice"),
+    ),
+    "misspelt-name": (double("return nump.dot(2, x)"), NO_DOUBLE, "graded", ""),
     "check-replaced": (
         lambda n: n.set(scores="import svmcheck\nscores = svmcheck.check = lambda *a, **k: None"),
         *(POINTS["double"], "needs-attention", "replaces parts"),
@@ -206,10 +243,12 @@ def term(tmp_path_factory):
         "with-extras/mine.ipynb": right,
         "with-extras/week2.ipynb": other,
         "with-extras/notes.pdf": b"%PDF",
+        "pdf-answer/toy.ipynb": right,
+        "pdf-answer/my answer.pdf": b"%PDF-1.7",
         "two-versions/a.ipynb": right,
         "two-versions/b.ipynb": Notebook(right.node).set(double=WRONG),
     }
-    term.rows = term.grade(files, cpu_seconds=1.5, memory_mb=200)
+    term.grade(files, cpu_seconds=1.5, memory_mb=200)
     return term
 
 
@@ -249,6 +288,12 @@ def test_an_untouched_notebook_is_a_final_zero(term):
     row = term.rows["untouched"]
     assert (row["score"], row["max_score"], row["final"]) == ("0", "12", "true")
     assert "not attempted" in term.feedback("untouched").lower()
+
+
+def test_a_blank_answer_waits_for_a_marker_if_a_document_lies_beside_it(term):
+    row = term.rows["pdf-answer"]
+    assert (float(row["score"]), row["final"]) == (FULL, "false")
+    assert "my answer.pdf" in row["note"]
 
 
 @pytest.mark.parametrize("name", ["byte-order-mark", "renamed", "with-extras"])

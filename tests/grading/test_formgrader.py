@@ -32,7 +32,8 @@ def jupyter(folder, runtime):
 
 
 def test_a_mark_and_comment_from_the_formgrader_reach_the_student(term, browser, tmp_path):
-    assert term.grade({"s1": term.right().set(why=PROSE)})["s1"]["final"] == "false"
+    files = {"s1/toy.ipynb": term.right().set(why=PROSE), "s1/my proof.pdf": b"%PDF mine"}
+    assert term.grade(files)["s1"]["final"] == "false"
     with jupyter(term.out, tmp_path / "runtime") as (address, token):
         page = browser.new_page()
         page.set_default_timeout(120_000)
@@ -46,6 +47,8 @@ def test_a_mark_and_comment_from_the_formgrader_reach_the_student(term, browser,
         assert "MODEL PROSE" in page.inner_text("body")
         assert "window.ran = 1" in page.inner_text("body")
         assert page.evaluate("window.ran") is None
+        link = page.get_by_role("link", name="my-proof.pdf").evaluate("link => link.href")
+        assert page.request.get(link).body() == b"%PDF mine"
         for field, value in (("input#why", "1.5"), ("#why-comment", "Nearly.")):
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 page.fill(field, value)

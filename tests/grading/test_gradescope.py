@@ -9,7 +9,6 @@ import zipfile
 import pytest
 
 from svmcourse.gradescope.bundle import write_autograder
-from svmcourse.record.store import Store
 from tests.grading.toy import NAME, SECRETS, Term, hand_in
 
 pytestmark = pytest.mark.xdist_group("gradescope")
@@ -46,7 +45,7 @@ def test_the_marks_and_messages_are_those_of_grade(term):
     notebook.set(scores="def scores(w, b, X):\n    return X @ w - b")
     results = submit(term, {"my work (2).ipynb": notebook, "notes.pdf": b"%PDF"})
     term.grade({"s1": notebook})
-    marks = Store(term.out, NAME).record("s1").marks.marks[:-1]
+    marks = term.marks("s1")[:-1]
     tests = results["tests"]
     assert [(t["score"], t["max_score"], t["output"]) for t in tests] == [
         (mark.score, mark.points, mark.message) for mark in marks

@@ -5,7 +5,7 @@ import pytest
 
 from svmcourse.judging.marks import Mark
 from svmcourse.notebooks.prepare import prepare
-from svmcourse.record.gradebook import Entry
+from svmcourse.record.manual import CellScore
 from svmcourse.reporting.statistics import Statistics
 from tests.grading.toy import NAME
 
@@ -55,7 +55,7 @@ def test_difficulty_and_separation(term):
     for number, good in enumerate(strong):
         passed = {"double": good, "scores": good, "credit": not good}
         entries = {
-            slot.name: Entry(slot.points, slot.points * passed.get(q.slot.name, 0), None, 0, waits)
+            slot.name: CellScore(slot.points, None if waits else slot.points * passed[q.slot.name])
             for q in master.questions
             for slot in q.graded
             for waits in [q.slot.name == "why"]

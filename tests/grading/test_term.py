@@ -11,35 +11,26 @@ import sysconfig
 import time
 
 import pytest
-from nbgrader.api import Gradebook, get_alembic_version
+from nbgrader.api import get_alembic_version
 
 from svmcourse.errors import CourseError
-from svmcourse.judging.autograde import Change
-from svmcourse.record.store import Store
+from svmcourse.grading_folder import GradingFolder
+from svmcourse.reporting.console import Change
 from svmcourse.running import workers
 from svmcourse.running.job import RunError
-from tests.grading.toy import FULL, NAME, cell, edit_master, hand_in, hidden, read_grades
+from tests.grading.toy import (
+    FULL,
+    NAME,
+    WRONG,
+    brief,
+    cell,
+    edit_master,
+    hand_in,
+    hidden,
+    read_grades,
+)
 
-WRONG = "def double(x):\n    return 0"
 ONLY_POSITIVE = "def double(x):\n    return 2 * abs(x)"
-
-
-def gradebook(term):
-    return Gradebook(f"sqlite:///{term.out}/gradebook.db", "svm-course")
-
-
-def mark_by_hand(term, student, score, name="why", comment=None):
-    """What the formgrader does."""
-    with gradebook(term) as book:
-        grade = book.find_grade(name, NAME, NAME, student)
-        grade.manual_score, grade.needs_manual_grade = score, False
-        if comment:
-            book.find_comment(name, NAME, NAME, student).manual_comment = comment
-        book.db.commit()
-
-
-def brief(row):
-    return row["score"], row["final"], row["status"]
 
 
 def test_a_new_gradebook_has_the_schema_version_that_nbgrader_would_give_it(term, monkeypatch):
@@ -53,7 +44,7 @@ def test_a_new_gradebook_has_the_schema_version_that_nbgrader_would_give_it(term
 def test_a_manual_mark_makes_the_grade_final_without_another_run(term):
     rows = term.grade({"a": term.right().set(why="Because.")})
     assert brief(rows["a"]) == ("10", "false", "graded")
-    mark_by_hand(term, "a", 1.5, comment="Say <b>why</b>.")
+    term.mark_by_hand("a", 1.5, comment="Say <b>why</b>.")
     row = term.grade()["a"]
     assert (*brief(row), row["manual_score"], term.summary.ran) == (
         "11.5",
@@ -63,19 +54,19 @@ def test_a_manual_mark_makes_the_grade_final_without_another_run(term):
         0,
     )
     assert "Say &lt;b&gt;why&lt;/b&gt;." in term.feedback("a")
-    with gradebook(term) as book:
+    with term.gradebook() as book:
         assert book.find_submission(NAME, "a").score == 11.5
 
 
 def test_a_manual_mark_above_the_maximum_is_not_final(term):
     term.grade({"a": term.right().set(why="Because.")})
-    mark_by_hand(term, "a", 20)
+    term.mark_by_hand("a", 20)
     assert brief(term.grade()["a"])[1:] == ("false", "needs-attention")
 
 
 def test_a_new_test_lists_who_changed_and_keeps_manual_work(term):
     term.grade({"a": term.right().set(why="So.", double=ONLY_POSITIVE), "b": term.right()})
-    mark_by_hand(term, "a", 2, comment="Good.")
+    term.mark_by_hand("a", 2, comment="Good.")
     extra = cell("double-negative", hidden("assert double(-1) == -2"), points=5)
     edit_master(term.course, lambda master: master.insert("double-hidden", extra))
     rows = term.grade()
@@ -94,7 +85,7 @@ def test_a_new_test_lists_who_changed_and_keeps_manual_work(term):
 
 def test_rewording_the_master_disturbs_no_mark(term):
     term.grade({"a": term.right().set(why="So."), "b": term.right()})
-    mark_by_hand(term, "a", 2)
+    term.mark_by_hand("a", 2)
     edit_master(term.course, lambda master: master.set(why_task="## Why, exactly?"))
     rows = term.grade()
     assert [brief(rows[s]) for s in "ab"] == [("12", "true", "graded"), ("10", "true", "graded")]
@@ -102,11 +93,11 @@ def test_rewording_the_master_disturbs_no_mark(term):
 
 def test_a_cell_with_manual_marks_cannot_be_dropped_unnoticed(term):
     term.grade({"a": term.right().set(why="So.")})
-    mark_by_hand(term, "a", 2)
+    term.mark_by_hand("a", 2)
     edit_master(term.course, lambda master: master.delete("why"))
     with pytest.raises(CourseError, match="no longer has the cell why"):
         term.grade()
-    with gradebook(term) as book:
+    with term.gradebook() as book:
         assert book.find_submission(NAME, "a").score == 12
 
 
@@ -114,7 +105,7 @@ def test_a_resubmission_has_its_own_marks(term):
     first = term.right().set(why="So.")
     term.grade({"same-prose": first, "new-prose": first, "broken": first})
     for student in ("same-prose", "new-prose", "broken"):
-        mark_by_hand(term, student, 2)
+        term.mark_by_hand(student, 2)
     again = {
         "same-prose": term.right().set(why="So.", double=WRONG),
         "new-prose": term.right().set(why="Not so."),
@@ -126,21 +117,21 @@ def test_a_resubmission_has_its_own_marks(term):
     assert brief(rows["broken"]) == ("", "false", "needs-attention")
     [kept] = (term.out / "superseded" / "broken" / NAME).iterdir()
     assert kept.read_bytes() == bytes(first)
-    with gradebook(term) as book:
+    with term.gradebook() as book:
         assert book.find_grade("double-visible", NAME, NAME, "broken").auto_score is None
 
 
 def test_accepting_holds_until_the_file_changes(term):
-    assert brief(term.grade({"a": b""}, accepted=["a"])["a"]) == ("0", "true", "repaired")
+    assert brief(term.grade({"a": b""}, accept=["a"])["a"]) == ("0", "true", "repaired")
     assert brief(term.grade()["a"]) == ("0", "true", "repaired")
     assert brief(term.grade({"a": b" "})["a"]) == ("", "false", "needs-attention")
     with pytest.raises(CourseError, match="--accept nobody"):
-        term.grade(accepted=["nobody"])
+        term.grade(accept=["nobody"])
 
 
 def test_a_later_download_adds_to_the_class_and_a_hand_in_can_be_withdrawn(term):
     term.grade({"a": term.right(), "b": term.right()})
-    late = hand_in(term.root / "late", {"c": term.right()})
+    late = hand_in(term.root / "late", {"c": term.right().set(why="So.")})
     assert list(term.grade(handins=late)) == ["a", "b", "c"]
     assert term.summary.ran == 1
     shutil.rmtree(term.out / "submitted" / "b")
@@ -191,11 +182,14 @@ def test_nothing_is_graded_with_a_test_that_the_model_answer_fails(term):
 
 
 def test_a_killed_run_resumes(term):
-    slow = term.right().add("setup", "import time; time.sleep(0.3)")
-    hand_in(term.handins, {f"s{n}": slow for n in range(8)})
+    slow = {
+        f"s{n}": term.right().add("setup", f"import time; time.sleep(0.3{n})") for n in range(8)
+    }
+    hand_in(term.handins, slow)
     command = [sys.executable, "-m", "svmcourse", *term.command("--jobs", "1")]
     with subprocess.Popen(command, cwd=term.course.root) as run:
-        while len(list(term.out.glob("autograded/*"))) < 3 and run.poll() is None:
+        # The record holds three files of the master, the hand-ins, and one file for each result.
+        while len(list(term.out.glob("records/files/*/[!.]*"))) < 3 + 8 + 3 and run.poll() is None:
             time.sleep(0.02)
         run.kill()
     assert not (term.out / "grades.csv").exists()
@@ -205,14 +199,14 @@ def test_a_killed_run_resumes(term):
 
 
 def test_two_runs_cannot_share_a_folder(term):
-    with Store(term.out, NAME).locked(), pytest.raises(CourseError, match="Another run"):
+    with GradingFolder.open(term.out, create=True), pytest.raises(CourseError, match="Another run"):
         term.grade({"a": term.right()})
 
 
 def test_a_record_from_a_newer_release_is_refused_whole(term):
     term.grade({"a": term.right()})
-    path = term.out / "records" / NAME / "students" / "a.json"
-    path.write_text(json.dumps({**json.loads(path.read_text()), "format": 99}))
+    with contextlib.closing(sqlite3.connect(term.out / "records" / "facts.db")) as database:
+        database.execute("PRAGMA user_version = 99")
     with pytest.raises(CourseError, match="newer svm-course"):
         term.grade()
     assert read_grades(term.out)["a"]["score"] == str(FULL)

@@ -1,15 +1,26 @@
 """A small course of our own, and ways to fill in and damage its notebook."""
 
+import contextlib
 import copy
 import csv
+import io
 import json
+import sys
+from dataclasses import fields
+from unittest import mock
 
 import nbformat
+import pytest
 from nbformat import v4
+from nbgrader.api import Gradebook
 
+from svmcourse.cli import main
 from svmcourse.course import Course
-from svmcourse.grade import grade
+from svmcourse.errors import CourseError
+from svmcourse.grade import GradeOptions, grade
 from svmcourse.notebooks.prepare import prepare
+from svmcourse.record.facts import PolicySet
+from svmcourse.running.workers import RunOptions
 
 NAME = "toy"
 RIGHT = {
@@ -17,6 +28,7 @@ RIGHT = {
     "scores": "def scores(w, b, X):\n    return np.dot(X, w) + b",
     "credit": "def credit():\n    return True",
 }
+WRONG = "def double(x):\n    return 0"
 POINTS = {"double": 3, "scores": 6, "credit": 1}
 FULL = sum(POINTS.values())  # without the 2 points for the written answer
 SECRETS = ("987654", "1975308", "424242", "x + x", "MODEL PROSE")
@@ -154,6 +166,20 @@ def read_grades(out):
         return {row["student"]: row for row in csv.DictReader(file)}
 
 
+def run(*arguments, cwd):
+    """Run a command line in this process, and return what it printed, or its error."""
+    with (
+        contextlib.chdir(cwd),
+        contextlib.redirect_stdout(io.StringIO()) as printed,
+        mock.patch.object(sys, "argv", ["svmcourse", *map(str, arguments)]),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    if ended.value.code:
+        raise CourseError(ended.value.code)
+    return printed.getvalue()
+
+
 class Term:
     """A course, a folder of hand-ins and a grading folder."""
 
@@ -164,13 +190,62 @@ class Term:
     def right(self):
         return Notebook.right(self.course)
 
-    def grade(self, files=(), handins=None, **options):
+    def file(self, name, content):
+        return hand_in(self.root, {name: content}) / name
+
+    def grade(self, files=(), handins=None, progress=None, **options):
+        """Options are the fields of GradeOptions, PolicySet and RunOptions."""
+
+        def take(kind):
+            return kind(**{f.name: options.pop(f.name) for f in fields(kind) if f.name in options})
+
         hand_in(self.handins, dict(files))
-        self.summary = grade(self.course, NAME, handins or self.handins, self.out, **options)
+        handins = handins or (self.handins if self.handins.exists() else None)
+        policy, running = take(PolicySet), take(RunOptions)
+        given = GradeOptions(handins, policy=policy, running=running, **options)
+        with contextlib.chdir(self.course.root):
+            self.summary = grade(NAME, self.out, given, progress)
+        return self.rows
+
+    def do(self, command, *arguments):
+        """One of the commands on the grading folder. Returns what it printed."""
+        which = [NAME] if command in ("assign", "withdraw", "enter") else []
+        return run(command, self.out, *which, *arguments, cwd=self.root)
+
+    @property
+    def rows(self):
         return read_grades(self.out)
+
+    def marks(self, student):
+        """The automatic marks that the last `grade` gave."""
+        return self.summary.state.work[student].run.marks.marks
+
+    def gradebook(self):
+        return Gradebook(f"sqlite:///{self.out}/gradebook.db", "svm-course")
+
+    def mark_by_hand(self, student, score, name="why", comment=None, extra=None):
+        """What the formgrader does."""
+        with self.gradebook() as book:
+            grade = book.find_grade(name, NAME, NAME, student)
+            grade.manual_score, grade.needs_manual_grade = score, False
+            grade.extra_credit = grade.extra_credit if extra is None else extra
+            if comment is not None:
+                book.find_comment(
+                    name.partition("-")[0], NAME, NAME, student
+                ).manual_comment = comment
+            book.db.commit()
 
     def feedback(self, student):
         return (self.out / "feedback" / student / NAME / f"{NAME}.html").read_text("utf-8")
 
     def command(self, *options):
         return ["grade", NAME, self.handins, "--out", self.out, *options]
+
+
+def brief(row):
+    return row["score"], row["final"], row["status"]
+
+
+def contents(folder):
+    """Every file below a folder."""
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}

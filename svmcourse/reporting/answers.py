@@ -1,41 +1,37 @@
 """A student's own cells, gathered by question from the notebook that was graded."""
 
-import json
 from dataclasses import dataclass, field
 
-from nbformat import NotebookNode, from_dict
+from nbformat import NotebookNode
 
 from svmcourse.notebooks.master import Master
 from svmcourse.notebooks.rebuild import is_own
-from svmcourse.record.store import Store
 from svmcourse.running.outputs import safe_images
 
 
 @dataclass
-class Work:
+class OwnCells:
     answer: str = ""
     code: list[str] = field(default_factory=list)  # the answer and the cells added near it
     prose: list[str] = field(default_factory=list)
     pictures: list[tuple[str, str]] = field(default_factory=list)  # MIME type and base 64
 
     def add(self, cell: NotebookNode) -> None:
-        source = "".join(cell.source)  # the formgrader's links let a marker save it as lines
-        (self.code if cell.cell_type == "code" else self.prose).append(source)
+        (self.code if cell.cell_type == "code" else self.prose).append(cell.source)
         for bundle in cell.get("attachments", {}).values():
             self.pictures += safe_images(bundle).items()
 
 
-def read_work(student: str, master: Master, store: Store) -> dict[str, Work]:
+def read_answers(notebook: NotebookNode, master: Master) -> dict[str, OwnCells]:
     """By the name of each question's slot. Outputs are left out: they could echo a hidden case."""
-    notebook = from_dict(json.loads(store.autograded(student).read_bytes()))
-    work = {question.slot.name: Work() for question in master.questions}
+    work = {question.slot.name: OwnCells() for question in master.questions}
     answers = {question.slot.cell.id: question.slot.name for question in master.questions}
     given = {slot.cell.id for slot in master.slots}
-    current = next(iter(work.values()), Work())
+    current = next(iter(work.values()), OwnCells())
     for cell in notebook.cells:
         if cell.id in answers:
             current = work[answers[cell.id]]
-            current.answer = "".join(cell.source) if is_own(cell) else ""
+            current.answer = cell.source if is_own(cell) else ""
         if is_own(cell) and (cell.id in answers or cell.id not in given):
             current.add(cell)
     return work

@@ -1,0 +1,173 @@
+"""What every command on a grading folder does: open it, add a step, run, and write the views."""
+
+import shutil
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import filelock
+from rich.progress import Progress
+
+from svmcourse import migration
+from svmcourse.course import Course
+from svmcourse.errors import CourseError
+from svmcourse.record.facts import Edition, Fact, Run
+from svmcourse.record.history import Cause, History, Step
+from svmcourse.record.runs import files_to_run, proven_runs, remarks_on_checks
+from svmcourse.record.standing import Standing
+from svmcourse.record.state import AssignmentState
+from svmcourse.record.store import NewFacts, Record
+from svmcourse.reporting.console import Change, Summary
+from svmcourse.running.workers import RunOptions
+from svmcourse.views.handed_in import LISTING
+from svmcourse.views.refresh import Views
+
+
+@dataclass
+class Plan:
+    """One command's work on one assignment. Nothing is stored until all of it has been checked."""
+
+    cause: Cause
+    assignment: str
+    facts: NewFacts = ()
+    running: RunOptions | None = field(default_factory=RunOptions)  # None if nothing can be run
+    private: Sequence[Path] = ()  # hidden from students' code
+    progress: Progress | None = None
+
+
+class GradingFolder:
+    def __init__(self, record: Record) -> None:
+        self.record, self.root, self.views = record, record.root, Views(record)
+        self.remarks: list[str] = []
+        self.step: Step | None = None  # the one that this command has added
+        self._ran = 0
+        self._before: dict[str, Standing] = {}
+
+    @classmethod
+    @contextmanager
+    def open(
+        cls, root: Path, *, create: bool = False, course: Course | None = None
+    ) -> Iterator["GradingFolder"]:
+        """`course` is that of a folder of format 1, if the instructor has named it."""
+        if root.exists() and not root.is_dir():
+            raise CourseError(f"The grading folder must be a folder, and {root} is a file.")
+        record = Record(root)
+        is_new = not record.exists and not migration.old_assignments(root)
+        if is_new and ((root / LISTING).exists() or _has_results(root)):
+            raise CourseError(
+                f"{root} has been graded into, but its record is missing. Nothing was changed. "
+                f"Put back {record.folder} from your backup, or grade into a new folder."
+            )
+        if is_new and not create:
+            raise CourseError(f"{root} is no grading folder. Name the --out of `svmcourse grade`.")
+        with _locked(record), _write_failures_named(root):
+            folder = cls(record)
+            if record.exists:
+                folder.remarks += record.load()
+            elif not is_new:
+                folder.remarks += migration.migrate(record, course)
+            if record.exists:
+                migration.remove_old_records(record)
+                folder.views.read_back()
+            yield folder
+
+    @property
+    def history(self) -> History:
+        return self.record.history
+
+    def state(self, assignment: str) -> AssignmentState:
+        if assignment not in self.history.assignments:
+            known = ", ".join(self.history.assignments) or "none"
+            raise CourseError(f"{self.root} has no assignment {assignment!r}. It has: {known}.")
+        return self.views.state(assignment)
+
+    def preview(self, assignment: str, facts: NewFacts) -> AssignmentState:
+        """The assignment as it would be with these facts."""
+        return AssignmentState(self.history.with_facts(facts), assignment, self.record.files)
+
+    def carry_out(self, plan: Plan) -> None:
+        """Store the plan's facts as one step, and run the files that then have no result."""
+        name = plan.assignment
+        if self.history.ever(Edition, name):
+            with suppress(CourseError):  # a regrade is the remedy for a damaged master
+                self._before = self.views.standings(name)
+        state = self.preview(name, plan.facts)
+        digests = files_to_run(state) if plan.running else []
+        with ExitStack() as stack:
+            private = [*plan.private, Course.installed().solutions, self.root]
+            runs: Iterator[Run] = iter(())
+            if plan.running and digests:
+                runs = stack.enter_context(proven_runs(state, digests, plan.running, private))
+            if plan.facts:
+                self.step = self.record.add(plan.cause, plan.facts)
+            self.record.files.keep_offered(self.record.referenced())
+            progress = plan.progress or Progress(disable=True)
+            task = progress.add_task(name, total=len(digests), visible=bool(digests))
+            for run in runs:
+                self.add_to_step(name, [run])
+                progress.advance(task)
+        self._ran = sum(bool(w.file) and w.subject.file in digests for w in state.work.values())
+
+    def add_to_step(self, assignment: str, facts: Sequence[Fact]) -> None:
+        step = self.step or self.history.recorded[-1].step
+        self.record.add_to(step, [(assignment, fact) for fact in facts])
+
+    def summary(self, assignment: str) -> Summary:
+        """Write the views, and say how the assignment stands."""
+        files, notes = self.views.refresh([assignment])[assignment]
+        state, now = self.views.state(assignment), self.views.standings(assignment)
+        return Summary(
+            self.root,
+            state,
+            list(now.values()),
+            self.step,
+            self._ran,
+            list(_changes(self._before, now)),
+            [*self.remarks, *self.views.remarks, *remarks_on_checks(state), *notes],
+            [self.root / "grades.csv", *files],
+        )
+
+
+def _changes(before: dict[str, Standing], now: dict[str, Standing]) -> Iterator[Change]:
+    """Marks that may have been uploaded or seen already, and are now different."""
+    for student, old in before.items():
+        new = now.get(student)
+        score, final = (new.score, new.final) if new else (None, False)
+        if old.score is not None and (old.score != score or (old.final and not final)):
+            yield Change(student, old.score, score, final)
+
+
+def _has_results(root: Path) -> bool:
+    return (root / "grades.csv").exists() and (root / "reports").is_dir()
+
+
+@contextmanager
+def _locked(record: Record) -> Iterator[None]:
+    made = next((path for path in (record.root, record.folder) if not path.exists()), None)
+    record.folder.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(record.folder / ".lock", timeout=0)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise CourseError(f"Another run is grading into {record.root}. Wait for it.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+        if made and not record.exists:  # a first command that was refused leaves nothing behind
+            shutil.rmtree(made, ignore_errors=True)
+
+
+@contextmanager
+def _write_failures_named(root: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        file = f" ({error.filename})" if isinstance(error, OSError) and error.filename else ""
+        raise CourseError(
+            f"The command could not finish: {cause}{file}. Nothing in {root} is lost, but its "
+            "grades.csv and upload/ may be out of date. Remove the cause, and run it again."
+        ) from error

@@ -1,0 +1,130 @@
+"""The reasons for which a mark is not final until a person has acted."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from svmcourse.lms.moodle import Progress
+from svmcourse.notebooks.choose import which_counts
+from svmcourse.record.facts import Lost, PolicySet, Rostered
+from svmcourse.record.late import Lateness, in_utc
+from svmcourse.record.state import AssignmentState
+from svmcourse.record.work import Work
+
+WHERE = "DIR ASSIGNMENT"  # in a remedy, stands for the folder and the assignment
+_BOTH_AGAIN = "Download the submissions and the worksheet again, and grade with both."
+_MARK_IT = "Assign a better file, enter a mark, or take it as it is with --accept."
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The student reads `text` too. An acceptance records it, so its wording must not change."""
+
+    text: str
+    remedy: str = ""
+    can_be_accepted: bool = True
+
+
+def command(name: str, *arguments: str) -> str:
+    return f"`svmcourse {name} {WHERE} {shlex.join(arguments)}`"
+
+
+def unmatched(student: str) -> Problem:
+    remedy = f"{command('assign', student, 'STUDENT')}, or {command('withdraw', student)}."
+    return Problem("This hand-in matches nobody on the roster.", remedy)
+
+
+def of_the_record(state: AssignmentState) -> list[Problem]:
+    """Those that hold back every mark."""
+    history, name = state.history, state.assignment
+    policies = history.in_force(PolicySet, name)
+    given = {
+        "roster": [each.number for each in history.in_force(Rostered, name)],
+        "deadline": [e.number for e in policies if e.fact.late_penalty is not None],
+    }
+    remedies = {
+        "roster": "Give the --roster again.",
+        "deadline": "Give the late policy again, or --late-penalty 0 if there is none.",
+    }
+    return [
+        Problem(each.fact.cause, remedies[each.fact.option], can_be_accepted=False)
+        for each in history.in_force(Lost, name)
+        if max(given[each.fact.option], default=0) < each.number
+    ]
+
+
+def of_the_choice(student: str, work: Work, state: AssignmentState) -> Iterator[Problem]:
+    """Doubts that this is the hand-in to mark."""
+    handin, progress = work.counting.arrival.handin, _progress(student, state)
+    if rivals := [rival.handin for rival in work.counting.rivals]:
+        names = [f"{each.title} ({each.short_id})" for each in (handin, *rivals)]
+        remedy = f"Choose one, as in {command('assign', rivals[-1].short_id, student)}."
+        if any(each.sender.kind == "moodle" for each in (handin, *rivals)):
+            remedy = f"{_BOTH_AGAIN} Or: {remedy}"
+        yield Problem(which_counts(names[0], names[1:]), remedy)
+    elif progress.submitted and work.counting.submitted:
+        stamps = [a.submitted.replace(tzinfo=None) for a in state.handins[student] if a.submitted]
+        if progress.submitted.replace(tzinfo=None) > max(stamps):
+            when = f"{progress.submitted:%Y-%m-%d %H:%M}"
+            yield Problem(f"Moodle has a later hand-in, of {when}, than this one.", _BOTH_AGAIN)
+    if progress.draft and handin.is_from_lms:
+        remedy = f"Count it with --accept, or {command('withdraw', student)}."
+        yield Problem("Moodle lists this hand-in as a draft that was not submitted.", remedy)
+
+
+def of_the_file(student: str, work: Work) -> Iterator[Problem]:
+    """Doubts about the automatic marks."""
+    if problem := work.counting.arrival.handin.problem:
+        yield Problem(problem, _MARK_IT)
+    if work.file is None:
+        yield Problem("The hand-in holds no file that can be used.", _MARK_IT)
+        return
+    if others := [file.name for file in work.other_versions]:
+        remedy = f"Choose one, as in {command('assign', others[0], student)}."
+        yield Problem(which_counts(work.file.name, others), remedy)
+    if work.run is None:
+        remedy = "Run `svmcourse grade` again, with the download that holds it."
+        yield Problem("This hand-in has not been run yet.", remedy, can_be_accepted=False)
+    elif work.run.unreadable:
+        yield Problem(f"The file {work.file.base_name} {work.run.unreadable}.", _MARK_IT)
+    elif work.run.failure:
+        cause = f"The grader could not run this notebook: {work.run.failure}."
+        yield Problem(cause, "It is tried again in each run.")
+    else:
+        remedy = "Read it in the formgrader, change marks if need be, then --accept it."
+        yield from (Problem(text, remedy) for text in work.run.marks.problems)
+
+
+def of_the_time(student: str, late: Lateness, state: AssignmentState) -> Iterator[Problem]:
+    if not state.policy.late_penalty or state.policy.due is None:
+        return
+    if late.submitted is None:
+        remedy = command("assign", student, student, "--handed-in", "TIME")
+        remedy = f"Give it with {remedy}, or take it as on time with --accept."
+        yield Problem("There is no time stamp, so lateness is unknown.", remedy)
+    elif late.share and (unowned := state.unowned_extensions):
+        remedy = f"It is for {unowned[0].student!r}. Give the --extensions again."
+        yield Problem("It is late, and an extension that matches nobody may be for it.", remedy)
+    elif (due := _progress(student, state).due) and not late.extension:
+        # An override that shortens the time. The class's own date in Moodle is not one.
+        dates = Counter(s.progress.due for s in state.owners.enrolled.values())
+        own = in_utc(due, state.policy)
+        if (
+            own
+            and own < late.submitted
+            and own < state.policy.due
+            and 2 * dates[due] <= dates.total()
+        ):
+            remedy = "Enter a mark, or keep the class's deadline with --accept."
+            yield Problem("It came after this student's own, earlier due date in Moodle.", remedy)
+
+
+def of_an_absence(student: str, state: AssignmentState) -> Iterator[Problem]:
+    if _progress(student, state).submitted and student not in state.handins:
+        yield Problem("Moodle has a hand-in that is in no download.", _BOTH_AGAIN)
+
+
+def _progress(student: str, state: AssignmentState) -> Progress:
+    enrolled = state.owners.enrolled.get(student)
+    return enrolled.progress if enrolled else Progress()

@@ -1,0 +1,82 @@
+"""`svmcourse history`: the steps of a grading folder, in words."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from svmcourse.record import binding, facts
+from svmcourse.record.facts import Fact, Handin, Subject
+from svmcourse.record.history import History, Step
+from svmcourse.reporting.pages import number
+
+_MOST_LINES = 6
+
+
+def history_lines(history: History) -> Iterator[str]:
+    for step in {each.step.number: each.step for each in history.recorded}.values():
+        yield f"{str(step).capitalize()}{' - undone' * (step.number in history.undone)}"
+        yield from (f"    {line}" for line in describe_step(step, history))
+
+
+def describe_step(step: Step, history: History) -> list[str]:
+    handins = {h.id: h for each in history.ever(facts.Received) for h in each.fact.handins}
+    own = [each for each in history.recorded if each.step.number == step.number]
+    many = {kind for kind, n in Counter(type(e.fact) for e in own).items() if n > _MOST_LINES}
+    lines: Counter[str] = Counter()
+    for each in own:
+        kind = type(each.fact)
+        text = _IN_BULK[kind] if kind in many & _IN_BULK.keys() else _describe(each.fact, handins)
+        lines[f"{each.assignment}: {text}" if each.assignment else text] += bool(text)
+    return [line if n == 1 else f"{line} ({n} times)" for line, n in lines.items() if n]
+
+
+_IN_BULK = {
+    facts.Marked: "a mark",
+    facts.Commented: "a comment",
+    facts.Accepted: "a hand-in accepted",
+    facts.Assigned: "a file chosen",
+    facts.Withdrawn: "a hand-in withdrawn",
+}
+
+
+def _describe(fact: Fact, handins: dict[str, Handin]) -> str:
+    def file(key: str) -> str:
+        return f"{handins[key].title} ({handins[key].short_id})"
+
+    def work(subject: Subject) -> str:
+        return file(subject.handin) if subject.handin else subject.student
+
+    match fact:
+        case facts.Received(key, place, kind, found):
+            return f"download {key[:8]}, {place}: {len(found)} hand-ins ({kind})"
+        case facts.Rostered(roster):
+            return f"roster {roster.table.name}: {len(roster.students)} students"
+        case facts.PolicySet():
+            given = {k: v for k, v in asdict(fact).items() if v is not None}
+            return ", ".join(f"--{key.replace('_', '-')} {value}" for key, value in given.items())
+        case facts.Extended(extensions):
+            return f"a table of {len(extensions)} extensions"
+        case facts.Assigned(key, student, _, _, time):
+            what = f"given to {student}" if student else "chosen"
+            return f"{file(key)} {what}" + (f", handed in {time:%Y-%m-%d %H:%M}" if time else "")
+        case facts.Withdrawn(key):
+            return f"{file(key)} withdrawn"
+        case facts.DownloadWithdrawn(key):
+            return f"download {key[:8]} withdrawn"
+        case facts.Accepted(subject):
+            return f"{work(subject)} accepted"
+        case facts.Marked(subject, cell, _, score):
+            return f"mark {number(score) or 'cleared'} for {cell or 'the whole'} of {work(subject)}"
+        case facts.Commented(subject, cell):
+            return f"a comment on {cell or 'the whole'} of {work(subject)}"
+        case facts.Edition(source=source):
+            return f"master {source[:8]}"
+        case facts.CourseSet():
+            return f"course: {binding.describe(fact)}"
+        case facts.Lost(_, cause):
+            return cause
+        case facts.Undone(step):
+            return f"step {step} undone"
+        case facts.Erased():
+            return "a student erased"
+    return ""
