@@ -159,7 +159,7 @@ class _Command:
             intake.refuse_other_assignment(self.download, state, self._history)
         if state.edition != self._history.edition(self._name):
             editions.check_nothing_marked_is_dropped(state.master, self._history)
-        options.check_together(state, self._given.extensions)
+        options.check_together(state, self._given.policy, self._given.extensions)
         for student in self._given.accept:
             if known_student(state, student) is None:
                 raise CourseError(f"--accept {student}: there is no such student. See grades.csv.")

@@ -56,14 +56,14 @@ def encoding_remarks(table: Table) -> Iterator[str]:
         )
 
 
-def check_together(state: AssignmentState, new_extensions: Path | None) -> None:
-    """Raise if the options, as they would stand, cannot work."""
+def check_together(state: AssignmentState, given: PolicySet, new_extensions: Path | None) -> None:
+    """Raise if an option that was just given cannot work with the others."""
     policy = state.policy
     if state.roster is not None:
         check_sheet(state.roster, state.assignment, policy.column)
-    elif policy.zero_missing or policy.column:
+    elif given.zero_missing or given.column:
         raise CourseError("--zero-missing and --column need a --roster.")
-    if policy.due is None and (policy.late_penalty or policy.grace_minutes):
+    if policy.due is None and (given.late_penalty or given.grace_minutes):
         raise _needs_deadline()
     for extension in state.unowned_extensions if new_extensions else ():
         start = f"{new_extensions} gives an extension to {extension.student!r}"
@@ -73,7 +73,7 @@ def check_together(state: AssignmentState, new_extensions: Path | None) -> None:
             f"{start}, who has no hand-in. Use the ids in grades.csv, or give a --roster."
         )
     arrivals = state.arrivals.values()
-    if policy.late_penalty and arrivals and not any(arrival.submitted for arrival in arrivals):
+    if given.late_penalty and arrivals and not any(arrival.submitted for arrival in arrivals):
         advice = {
             Kind.CANVAS: "Canvas says only LATE, and can apply its own late policy.",
             Kind.MOODLE: "Give Moodle's grading worksheet as the --roster, with the download.",

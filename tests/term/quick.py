@@ -1,0 +1,69 @@
+"""Make commands quick enough to be run by the hundred, and make their writes fail."""
+
+import contextlib
+import errno
+import json
+import os
+import sys
+from pathlib import Path
+
+from svmcourse.reporting import report, similarity
+from svmcourse.running import workers
+
+_results = {}
+_disk = None
+
+
+def run_each_notebook_once(patch):
+    """Every distinct notebook still runs in a real kernel. The report loses its slow parts."""
+    execute = workers.execute
+
+    def remembered(job):
+        key = json.dumps(job.notebook, sort_keys=True), job.seed
+        if key not in _results:
+            _results[key] = execute(job)
+        return _results[key]
+
+    patch.setattr(workers, "execute", remembered)
+    patch.setattr(similarity, "find_leads", lambda *answers: [])
+    for chart in ("score_chart", "task_chart"):
+        patch.setattr(report, chart, lambda *figures: None)
+
+
+class Killed(BaseException):
+    pass
+
+
+class _Disk:
+    def __init__(self, folder, writes, kill):
+        self.folder, self.writes_left, self.kill, self.failed = str(folder), writes, kill, False
+
+    def notice(self, event, arguments):
+        if event == "open":
+            is_write = arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        else:
+            is_write = event in ("os.rename", "os.remove", "shutil.rmtree", "sqlite3.connect")
+        if not is_write or not str(arguments[0]).startswith(self.folder):
+            return
+        self.writes_left -= 1
+        if self.writes_left >= 0:
+            return
+        if event == "open" and arguments[1] == "w" and not self.failed:
+            self.failed, self.writes_left = True, 1
+            Path(arguments[0]).write_bytes(b'{"half of a fi')
+        self.failed = True
+        raise Killed if self.kill else OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+sys.addaudithook(lambda event, arguments: _disk and _disk.notice(event, arguments))
+
+
+@contextlib.contextmanager
+def failing(folder, writes, kill):
+    """After so many writes below a folder, all fail: the disk is full, or the process is killed."""
+    global _disk
+    _disk = _Disk(folder, writes, kill)
+    try:
+        yield _disk
+    finally:
+        _disk = None
