@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from svmcourse.lms.claims import Claim, Listing
 from svmcourse.lms.columns import Column
-from svmcourse.lms.table import Row, Table, as_text, heading, number
+from svmcourse.lms.table import Row, Table, as_text, decimal_point, heading, number
 
 NAME = re.compile(r"(?:(?:LATE_)?anon_[A-Za-z0-9]+|[^\s.-]*?_\d+)_(?:\d+_.+|(?:text|link)\.html$)")
 _TITLE_AND_ID = re.compile(r"(?P<title>.*?)\s*[(（](?P<id>\d+)[)）]")
@@ -123,9 +123,11 @@ def sheet(table: Table, column: Column, marks: list[tuple[str, Row, str]]) -> li
     other assignment's column and no row without a mark. It finds the student columns by position.
     """
     names, section = table.columns("student", "lastname", "firstname"), table.column("section")
-    rows = [["Student", "ID", "Section", table.header.cells[column.index].strip()]]
+    title = f"{column.title} ({column.id})" if column.id else table.header.cells[column.index]
+    rows = [["Student", "ID", "Section", title.strip()]]
     if column.maximum:
-        rows.append(["    Points Possible", "", "", column.maximum])
+        # With a decimal point, as the marks have.
+        rows.append(["    Points Possible", "", "", decimal_point(column.maximum)])
     for student, row, mark in marks:
         name = ", ".join(map(row.get, names))
         rows.append([as_text(name), student, as_text(row.get(section)), mark])

@@ -1,6 +1,7 @@
 """Students' own deadlines, from a table that the instructor keeps."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -13,13 +14,13 @@ from svmcourse.lms.times import parse_time
 
 _UNITS = {
     title: unit
-    for unit in ("weeks", "days", "hours")
+    for unit in ("weeks", "days", "hours", "minutes")
     for title in (unit, f"extra{unit}", f"extension{unit}", f"{unit}extra")
 }
 _EITHER = ("deadline", "newdeadline", "due", "duedate", "newduedate", "until", "date", "extension")
 _COLUMNS = (*_EITHER, *_UNITS)
 _ASSIGNMENT = ("assignment", "assignmentname", "homework", "hw", "exercise")
-_AMOUNT = r"\+?([\d.,]+) ?(weeks?|w|days?|d|hours?|hrs?|h)\b[, ]*"
+_AMOUNT = r"\+?([\d.,]+) ?(weeks?|w|days?|d|hours?|hrs?|h|minutes?|mins?)\b[, ]*"
 _EXPECTED = (
     "Extensions need a column headed Student, and one headed Deadline, Weeks, Days or Hours."
 )
@@ -83,7 +84,7 @@ def read_extensions(
 def _extension(student: str, given: dict[str, str]) -> Extension:
     days, hours, dates = 0.0, 0.0, []
     for title, text in given.items():
-        spelt = text.lower()
+        spelt = unicodedata.normalize("NFKC", text).lower()
         if number(text) is not None:
             if title in _EITHER:
                 raise CourseError(f"Is {text!r} days or hours? Write '{text} days', or a date.")
@@ -93,8 +94,8 @@ def _extension(student: str, given: dict[str, str]) -> Extension:
                 amount = number(digits)
                 if amount is None or amount > 9999 or re.search(r"[.,]\d{3}$", digits):
                     raise CourseError(f"{text!r} is not a clear number of days or hours.")
-                days += amount * {"w": 7, "d": 1, "h": 0}[unit[0]]
-                hours += amount * (unit[0] == "h")
+                days += amount * {"w": 7, "d": 1}.get(unit[0], 0)
+                hours += amount * {"h": 1, "m": 1 / 60}.get(unit[0], 0)
         elif title in _EITHER:
             dates.append(text)
         else:

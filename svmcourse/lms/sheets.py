@@ -13,7 +13,7 @@ from svmcourse.lms import blackboard, brightspace, canvas, moodle
 from svmcourse.lms.columns import Column, find_column
 from svmcourse.lms.roster import Roster
 from svmcourse.lms.submissions import Kind
-from svmcourse.lms.table import Row, heading, number
+from svmcourse.lms.table import Row, decimal_point, heading, number
 
 _GRADEBOOKS = {Kind.CANVAS: canvas, Kind.BLACKBOARD: blackboard, Kind.BRIGHTSPACE: brightspace}
 _NOT_TO_BE_MARKED = ("EX", "EXCUSED", "EXEMPT", "N/A")
@@ -153,8 +153,7 @@ def _maximum(roster: Roster, row: Row, column: Column) -> float | None:
         text, where = row.get(table.column("maximumgrade", "maximummark")), table.where(row)
     elif not text:
         return None
-    # Canvas and Moodle write two decimals, so an earlier separator groups thousands.
-    value = number(re.sub(r"[., ](?=\d{3}[.,]\d)", "", text))
+    value = number(decimal_point(text))
     if value is None or value < 0 or re.fullmatch(r"\d+[.,]\d{3}", text):
         raise CourseError(f"{where}: the maximum {text!r} is not a clear number.")
     return value

@@ -7,12 +7,13 @@ import unicodedata
 import warnings
 import zipfile
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, time
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
-from bs4 import UnicodeDammit
+from bs4.dammit import EncodingDetector
 
 from svmcourse.errors import CourseError
 from svmcourse.folders import MB
@@ -42,6 +43,11 @@ def number(text: str) -> float | None:
     """A number with a decimal point or comma, or None."""
     text = unicodedata.normalize("NFKC", text)
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def decimal_point(text: str) -> str:
+    """1000.50 for 1.000,50. An LMS writes two decimals, so an earlier mark groups thousands."""
+    return re.sub(r"[., ](?=\d{3}[.,]\d)", "", text).replace(",", ".")
 
 
 @dataclass(frozen=True)
@@ -135,11 +141,13 @@ def read_table(
 
 def _decode(data: bytes, path: Path, otherwise: str) -> tuple[str, str, bool]:
     """The text, its encoding, and whether it begins with a byte-order mark."""
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", otherwise])
-    if decoded.unicode_markup is None:
-        raise CourseError(f"{path} is neither UTF-8 nor {otherwise}. Name its --encoding.")
-    has_bom = len(data) > len(decoded.detector.markup)
-    return decoded.unicode_markup, decoded.original_encoding or "utf-8", has_bom
+    data, marked = EncodingDetector.strip_byte_order_mark(data)
+    for encoding in [marked] if marked else ["utf-8", otherwise]:
+        with suppress(UnicodeError, LookupError):
+            return data.decode(encoding), encoding, bool(marked)
+    if marked:
+        raise CourseError(f"{path} begins as {marked}, and does not go on so. Save it again.")
+    raise CourseError(f"{path} is neither UTF-8 nor {otherwise}. Name its --encoding.")
 
 
 def _hits(row: Row, needed: Sequence[Collection[str]]) -> list[int]:
@@ -159,18 +167,33 @@ def _header(text: str, needed: Sequence[Collection[str]]) -> tuple[str, Row] | N
 
 
 def _body(rows: list[Row], header: Row) -> list[Row]:
+    def is_data(row: Row) -> bool:
+        return row.line > header.line and row.cells != header.cells and any(map(heading, row.cells))
+
     body: list[Row] = []
-    for row in rows:
-        first = next(filter(None, map(heading, row.cells)), "")
-        is_data = row.line > header.line and row.cells != header.cells and first
-        if is_data and not (first in _SUMMARIES and _sums_up(row, body)):
-            body.append(row)
+    for row, below in zip_longest(rows, rows[1:]):
+        if not is_data(row):
+            continue
+        # A total needs a second column for its figure, and ends a list. Others are students.
+        if _is_labelled_total(row) and len(header.cells) > 1:
+            goes_on = below and is_data(below) and _filled(below) == _filled(row)
+            if (not goes_on or _is_labelled_total(below)) and _sums_up(row, body):
+                continue
+        body.append(row)
     return body
 
 
+def _filled(row: Row) -> list[int]:
+    return [index for index, cell in enumerate(row.cells) if heading(cell)]
+
+
+def _is_labelled_total(row: Row) -> bool:
+    return next(filter(None, map(heading, row.cells)), "") in _SUMMARIES
+
+
 def _sums_up(row: Row, above: list[Row]) -> bool:
-    """Whether a row that begins with "Total" is a total, and not a student of that name."""
-    for column in [i for i in range(len(row.cells)) if heading(row.get(i))][1:]:
+    """Whether each cell after the label is a count, sum or mean of the cells above it."""
+    for column in _filled(row)[1:]:
         cells = [earlier.get(column) for earlier in above if earlier.get(column)]
         numbers = [value for value in map(number, cells) if value is not None]
         summaries = (len(above), len(cells), sum(numbers), sum(numbers) / max(len(numbers), 1))

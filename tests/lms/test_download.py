@@ -1,6 +1,5 @@
 """Names are typed out here as each system writes them, not made by the synthetic writer."""
 
-import io
 import os
 import stat
 import zipfile
@@ -9,17 +8,13 @@ from datetime import UTC, datetime
 import pytest
 
 from svmcourse.errors import CourseError
-from svmcourse.lms import HandinFile, archive, download, read_download, write_feedback_zip
+from svmcourse.lms import archive, download
+from svmcourse.lms.download import read_download
+from svmcourse.lms.feedback import Parcel, feedback_zip
+from svmcourse.lms.submissions import Kind, Sender
+from tests.lms.files import unzipped, zipped
 
 HW = "03-separation"
-
-
-def zipped(files):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as file:
-        for name, content in files.items():
-            file.writestr(name, content)
-    return out.getvalue()
 
 
 def contents(files):
@@ -54,7 +49,7 @@ def read(request):
 
 
 def by_id(result):
-    return {submission.student: submission for submission in result.submissions}
+    return {submission.sender.key: submission for submission in result.submissions}
 
 
 @pytest.mark.parametrize("top", ["", "Course HW3/", "Downloads/b/"])
@@ -83,20 +78,21 @@ def by_id(result):
 def test_lms_names(read, top, name, kind, student, person):
     result = read({top + name: "work", "__MACOSX/._x": "", top + "index.html": ""})
     (submission,) = result.submissions
-    assert (result.kind, result.strays) == (kind, [])
-    assert (submission.student, submission.name) == (student, person)
+    assert (result.kind, result.strays, result.skipped) == (kind, [], [])
+    assert (submission.sender.key, submission.sender.name) == (student, person)
     assert submission.late_flag == ("LATE" in name)
     assert [(f.name, f.path.read_text()) for f in submission.files] == [(top + name, "work")]
 
 
 def test_canvas_orders_by_attachment_and_a_pdf_is_no_later_attempt(read):
     names = ["doe_12_9999_hw.ipynb", "doe_12_10000_hw-1.ipynb", "doe_12_10001_hw.pdf"]
-    result = read([*names, "notes.docx"])
+    result = read([*names, "notes.docx", "marks.csv"])
     old, new, pdf = result.submissions[0].files
     assert [old.name, new.name, pdf.name] == names
     assert old.order < new.order == pdf.order
     assert new.submitted is None
-    assert [name for name, _ in result.strays] == ["notes.docx"]
+    assert [f.path.read_text() for stray in result.strays for f in stray.files] == ["notes.docx"]
+    assert [name for name, _ in result.skipped] == ["marks.csv"]
 
 
 def test_the_class_settles_a_canvas_name_with_two_readings(read_zip):
@@ -114,8 +110,8 @@ def test_blackboard_attempts_and_underscores(read, receipts):
             files[f"{stem}.txt"] = f"Name: Jane Doe ({user})\r\nAssignment: Problem_Set_1"
     result = read(files)
     doe = by_id(result)["j_doe"]
-    assert (set(by_id(result)), result.strays) == ({"j_doe", "li"}, [])
-    assert doe.name == ("Jane Doe" if receipts else "j_doe")
+    assert (set(by_id(result)), result.strays, result.skipped) == ({"j_doe", "li"}, [], [])
+    assert doe.sender.name == ("Jane Doe" if receipts else "j_doe")
     assert doe.files[0].order == doe.files[1].order < doe.files[2].order == doe.files[3].order
     assert doe.files[-1].submitted == datetime(2016, 1, 30, 15, 30, 10)
 
@@ -130,8 +126,39 @@ def test_brightspace_orders_by_time_and_keeps_namesakes_apart(read):
     names = [f"1-9 - Jane Doe - {stamp}/hw.ipynb" for stamp in stamps]
     result = by_id(read([*names, "2-9 - Jane Doe - Oct 1, 2024 100 AM/hw.ipynb"]))
     assert [file.submitted.hour for file in result["1"].files] == [0, 21, 22]
-    assert result["1"].namesake
+    assert result["1"].sender.name == result["2"].sender.name == "Jane Doe"
     assert len(result["2"].files) == 1
+
+
+@pytest.mark.parametrize("separator", ["/", " - "])
+@pytest.mark.parametrize(
+    ("middle", "login", "time"),
+    [
+        ("N0123456 - Ann Lee- 5 October 2026 1205", "N0123456", "10-05 12:05"),
+        ("ann.lee - Ann Lee - Oct 5, 2026 1205 AM", "ann.lee", "10-05 00:05"),
+        ("Ann Lee - Oct 5, 2026 926 p.m.", "", "10-05 21:26"),
+        ("Ann Lee - Oct. 5, 2026 1226 a.m.", "", "10-05 00:26"),
+        ("Ann Lee - 5 oktober 2026 2126", "", "10-05 21:26"),
+        ("Ann Lee - 5 mei 2026 926", "", "05-05 09:26"),
+        ("Ann Lee - 5 févr. 2026 21 h 26", "", "02-05 21:26"),
+        ("Ann Lee - 5 de diciembre de 2026 926 p. m.", "", "12-05 21:26"),
+        ("Ann Lee - 5. März 2026 21.26", "", "03-05 21:26"),
+    ],
+)
+def test_brightspace_names_vary(read_zip, middle, login, time, separator):
+    result = read_zip([f"12345-67890 - {middle}{separator}a.ipynb"])
+    (ann,) = result.submissions
+    assert ann.sender == Sender(Kind.BRIGHTSPACE, "12345", "Ann Lee", login)
+    assert (ann.submitted, result.skipped) == (datetime.fromisoformat(f"2026-{time}"), [])
+
+
+def test_an_unknown_month_costs_one_student_the_order_and_stops_nobody(read_zip):
+    stamps = [("1-9 - Ann Lee", "5 Oct"), ("1-9 - Ann Lee", "6 Xyz"), ("2-9 - Wei Li", "7 Oct")]
+    result = read_zip([f"{who} - {day} 2026 1205/a.ipynb" for who, day in stamps])
+    ann, wei = result.submissions
+    assert (ann.bad_stamp, [file.submitted for file in ann.files]) == (True, [None, None])
+    assert "6 Xyz 2026" in dict(result.skipped)["Ann Lee"]
+    assert wei.submitted == datetime(2026, 10, 7, 12, 5)
 
 
 @pytest.mark.parametrize(
@@ -154,7 +181,7 @@ def test_brightspace_orders_by_time_and_keeps_namesakes_apart(read):
 def test_plain_folders(read, names, expected):
     result = read(names)
     assert result.kind == "folder"
-    assert {s.student: len(s.files) for s in result.submissions} == expected
+    assert {s.sender.key: len(s.files) for s in result.submissions} == expected
     assert {(f.order, f.submitted) for s in result.submissions for f in s.files} == {((), None)}
 
 
@@ -177,12 +204,13 @@ def test_a_time_stamp_that_is_unreadable_or_the_students_own_is_not_used(read):
     own = zipped({"hw.ipynb": "", "timestamp.txt": "2020-01-01 00:00 UTC"})
     result = read({"ann/hw.ipynb": "", "ann/timestamp.txt": "soon", "bob.zip": own})
     assert {file.submitted for s in result.submissions for file in s.files} == {None}
-    assert "not used as a time stamp" in dict(result.strays)["ann/timestamp.txt"]
+    assert "not used as a time stamp" in dict(result.skipped)["ann"]
+    assert [submission.bad_stamp for submission in result.submissions] == [True, False]
 
 
 def test_ids_are_safe_and_distinct(read_zip):
     stems = ["ann", "Ann", "ANN", "a<b", "a>b", "CON", "-rf", "x" * 300, "a*[1]", "end."]
-    ids = [s.student for s in read_zip([f"{stem}.ipynb" for stem in stems]).submissions]
+    ids = [s.sender.key for s in read_zip([f"{stem}.ipynb" for stem in stems]).submissions]
     assert len({name.casefold() for name in ids}) == len(stems)
     assert "ann" in ids
     for name in ids:
@@ -247,7 +275,7 @@ def test_a_refused_file_is_a_problem_only_if_it_might_count(read_zip, monkeypatc
         | {"b_2_12_hw.ipynb": big, "b_2_13_hw.ipynb": small, "b_2_14_data.csv": big}
     )
     assert [bool(submission.problem) for submission in result.submissions] == [True, False]
-    assert result.strays[0][0] == "b_2_12_hw.ipynb and 1 more"
+    assert result.skipped[0][0] == "b_2_12_hw.ipynb and 1 more"
 
 
 def test_no_damaged_byte_raises_anything_but_a_course_error(read_zip):
@@ -268,7 +296,7 @@ def test_other_files_cannot_crowd_out_the_notebook(read_zip):
     )
     (ann,) = result.submissions
     assert (ann.problem, ann.files[-1].name) == ("", "ann.zip/z.ipynb")
-    assert "limit of 200 files" in result.strays[0][1]
+    assert "limit of 200 files" in result.skipped[0][1]
 
 
 def test_links_and_pipes_are_never_followed(read_folder, tmp_path):
@@ -309,10 +337,12 @@ def test_sources_that_are_not_downloads(read_zip, read_folder, tmp_path):
 @pytest.mark.parametrize(
     ("kind", "name", "expected"),
     [
-        ("canvas", "doe_LATE_12_987_hw-1.ipynb", "doe_LATE_12_987_feedback.html"),
-        ("canvas", "top/doe_12_987_03_hw.zip/a/hw.ipynb", "doe_12_987_feedback.html"),
-        ("canvas", "team_7_12_987_hw.ipynb", "team_n7_12_987_feedback.html"),
-        ("canvas", "anon_aB3xZ_987_hw.ipynb", "anon_aB3xZ_987_feedback.html"),
+        ("canvas", "doe_LATE_12_987_hw-1.ipynb", "doe_LATE_12_987_feedback.ipynb"),
+        ("canvas", "top/doe_12_987_03_hw.zip/a/hw.ipynb", "doe_12_987_feedback.zip"),
+        ("canvas", "doe_12_987_hw.html", "doe_12_987_feedback.html"),
+        ("canvas", "doe_12_987_hw.pdf", None),
+        ("canvas", "team_7_12_987_hw.ipynb", "team_n7_12_987_feedback.ipynb"),
+        ("canvas", "anon_aB3xZ_987_hw.ipynb", "anon_aB3xZ_987_feedback.ipynb"),
         ("canvas", "doe_12_text.html", None),
         (
             "moodle",
@@ -329,7 +359,8 @@ def test_sources_that_are_not_downloads(read_zip, read_folder, tmp_path):
             "J D_12_assignsubmission_file_hw.ipynb",
             "J D_12_assignsubmission_file_feedback.html",
         ),
-        ("moodle", None, None),
+        ("moodle", None, "Participant_12_assignsubmission_file/feedback.html"),
+        ("brightspace", None, None),
         (
             "brightspace",
             "1-2 - J D - Sep 24, 2024 926 PM/hw.ipynb",
@@ -339,11 +370,19 @@ def test_sources_that_are_not_downloads(read_zip, read_folder, tmp_path):
         ("folder", None, "12.html"),
     ],
 )
-def test_feedback_names(tmp_path, kind, name, expected):
-    page, path = tmp_path / "page.html", tmp_path / "out" / "feedback.zip"
-    page.write_text("<p>Well done")
-    file = HandinFile(name, tmp_path / "gone") if name else None
-    left_out = write_feedback_zip(kind, [(file, "12", page)], path)
-    with zipfile.ZipFile(path) as result:
-        found = {member: result.read(member) for member in result.namelist()}
-    assert (found, left_out) == (({expected: b"<p>Well done"}, []) if expected else ({}, ["12"]))
+def test_feedback_names(kind, name, expected):
+    parcel = Parcel("12", b"page", lambda: b"notebook", "12", [name] if name else [])
+    data, unplaced = feedback_zip(Kind(kind), [parcel])
+    ((member, content),) = unzipped(data).items()
+    assert (member, unplaced) == ((expected, []) if expected else ("12.html", ["12"]))
+    if member.endswith(".zip"):
+        assert unzipped(content) == {"feedback.html": b"page"}
+    else:
+        assert content == (b"notebook" if member.endswith(".ipynb") else b"page")
+
+
+@pytest.mark.parametrize("kind", [Kind.CANVAS, Kind.MOODLE])
+def test_a_page_with_no_place_has_a_name_in_which_the_lms_finds_no_id(kind):
+    student = "x_12_34_assignsubmission_file"
+    data, unplaced = feedback_zip(kind, [Parcel(student, b"page", bytes)])
+    assert (list(unzipped(data)), unplaced) == (["x~12~34~assignsubmission~file.html"], [student])

@@ -6,15 +6,13 @@ import openpyxl
 import pytest
 
 from svmcourse.errors import CourseError
-from svmcourse.lms import (
-    Mark,
-    Submission,
-    as_text,
-    check_gradebook,
-    fill_gradebook,
-    read_roster,
-    table,
-)
+from svmcourse.lms import table
+from svmcourse.lms.moodle import Progress
+from svmcourse.lms.roster import read_roster
+from svmcourse.lms.sheets import SheetMark, check_sheet, fill_sheet
+from svmcourse.lms.submissions import Kind, Sender
+from svmcourse.lms.table import as_text
+from svmcourse.record.options import encoding_remarks
 
 HW = "03-separation"
 CANVAS = """\
@@ -37,10 +35,10 @@ PLAIN = "id,name,email\n0012,Zoë Müller,zoe@example.org\nwli,Wei Li,w.li@examp
 
 @pytest.fixture
 def roster(tmp_path):
-    def read(content):
+    def read(content, encoding=None):
         path = tmp_path / "roster.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_roster(path)
+        return read_roster(path, encoding)
 
     return read
 
@@ -64,7 +62,7 @@ def roster(tmp_path):
 )
 def test_rosters_as_people_save_them(roster, content):
     result = roster(content)
-    assert result.kind == "plain"
+    assert result.kind is None
     assert [(s.id, s.name) for s in result.students] == [("0012", "Zoë Müller"), ("wli", "Wei Li")]
 
 
@@ -80,8 +78,67 @@ def test_xlsx_gradebook_is_filled_as_csv(tmp_path):
         sheet.append(row)
     book.save(tmp_path / "r.xlsx")
     result = read_roster(tmp_path / "r.xlsx")
-    path, _ = fill_gradebook(result, HW, [Mark("1234", 1, 2)], tmp_path)
-    assert path.read_text().splitlines()[-1] == '"Doe, Jane",1234,A,5.00'
+    filled, _ = fill_sheet(result, HW, [SheetMark("1234", 1, 2)])
+    assert filled.decode().splitlines()[-1] == '"Doe, Jane",1234,A,5.00'
+
+
+def test_of_two_sheets_that_could_be_the_roster_neither_is_guessed(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "r.xlsx"
+    book.active.title = "Enrolled"
+    for row in [["ID"], ["ann"]]:
+        book.active.append(row)
+    dropped = book.create_sheet("Dropped")
+    for row in [["ID", "Name", "Email"], ["bob", "Bob Ray", "bob@example.org"]]:
+        dropped.append(row)
+    book.save(path)
+    with pytest.raises(CourseError, match=r"'Enrolled', 'Dropped'\. Hide the others"):
+        read_roster(path)
+    dropped.sheet_state = "hidden"
+    book.save(path)
+    assert [student.id for student in read_roster(path).students] == ["ann"]
+
+
+@pytest.mark.parametrize(
+    ("content", "ids"),
+    [
+        ("Surname,First name,ID\nLee,Ann,7\nTotal,Tim,8\n", ["7", "8"]),
+        ("Name,ID\nTotal,1008\nAnn Lee,1007\n", ["1008", "1007"]),
+        ("Name,ID\nAnn Lee,1007\nTotal,1008\n", ["1007", "1008"]),
+        ("Name,ID\nAnn Lee,1007\nTotal,1\nWei Li,2\n", ["1007", "1", "2"]),
+        ("Username,Email\nann,a@example.org\ntotal,t@example.org\n", ["ann", "total"]),
+        ("Username\nann\ntotal\nwli\n", ["ann", "total", "wli"]),
+        ("Username\nann\ntotal\n", ["ann", "total"]),
+        ("Name,ID\nAnn Lee,1007\nWei Li,1008\nTotal,2\n", ["1007", "1008"]),
+        ("ID,Points\nann,3\nwli,4\nTotal,7\nAverage,3.5\n", ["ann", "wli"]),
+    ],
+)
+def test_a_student_called_total_is_kept_and_a_total_is_not(roster, content, ids):
+    assert [student.id for student in roster(content).students] == ids
+
+
+def test_the_encoding_is_the_one_given_and_a_remark_names_it(roster):
+    text = "id,name\n1,Łukasz Żak\n"
+    assumed, given = roster(text.encode("cp1250")), roster(text.encode("cp1250"), "windows-1250")
+    assert (assumed.students[0].name, given.students[0].name) == ("£ukasz ¯ak", "Łukasz Żak")
+    (remark,) = encoding_remarks(assumed.table)
+    assert "was read as windows-1252" in remark
+    assert "--encoding" in remark
+    assert "was read as windows-1250" in next(encoding_remarks(given.table))
+    # The option is remembered, and must not spoil a later file in UTF-8.
+    later = roster(text, "windows-1250")
+    assert (later.students[0].name, list(encoding_remarks(later.table))) == ("Łukasz Żak", [])
+
+
+def test_bytes_that_do_not_fit_the_encoding_are_refused(roster):
+    with pytest.raises(CourseError, match=r"neither UTF-8 nor shift-jis\. Name its --encoding"):
+        roster("id,name\n1,Zoë\n".encode("cp1252"), "shift-jis")
+
+
+def test_the_test_student_is_not_enrolled(roster):
+    result = roster(CANVAS + '"Student, Test",1299,,a1b2c3,Sec 1,,,\n')
+    assert [student.id for student in result.students] == ["1234", "1235", "1236"]
+    assert result.test_students == ("1299",)
+    assert roster("id,name\n1,Test Student\n").students[0].name == "Test Student"
 
 
 @pytest.mark.parametrize(
@@ -95,9 +152,11 @@ def test_xlsx_gradebook_is_filled_as_csv(tmp_path):
         ('id,name\n1,"Ann\n2,Bob\n3,Cy\n', "line 2: a quotation mark"),
         ('id,name\n1,"Ann\n2,"Bob"\n3,Cy\n', "line 2: a quotation mark"),
         ("id,name\n1.23457E+11,Ann\n", "spreadsheet has rounded"),
+        ("id,name\n1E+11,Ann\n", "line 2: a spreadsheet has rounded this id to 1E"),
         (CANVAS.replace("1235", "x"), "line 5"),
         (MOODLE.replace("Tuesday, 24 September", "1/2/").replace("/ ", "/"), "ambiguous"),
         (b"\xd0\xcf\x11\xe0....", "old format"),
+        (PLAIN.encode("utf-16")[:-1], "begins as utf-16le"),
         (b"PK\x03\x04....", "not a table"),
     ],
 )
@@ -115,7 +174,25 @@ def test_table_limits(roster, monkeypatch, limit):
 
 def test_moodle_time_stamp(roster):
     students = roster(MOODLE).students
-    assert [s.submitted for s in students] == [datetime(2024, 9, 24, 21, 26), None]
+    assert [s.progress.submitted for s in students] == [datetime(2024, 9, 24, 21, 26), None]
+
+
+FRIDAY, NINTH = "Friday, 9 October 2026, 11:59 PM", datetime(2026, 10, 9, 23, 59)
+
+
+@pytest.mark.parametrize(
+    ("status", "due", "expected"),
+    [
+        ("Submitted for grading - 2 days 3 hours late - Graded", "", Progress()),
+        (f"No submission - Extension granted until: {FRIDAY}", "", Progress(extension=NINTH)),
+        (f"Submitted - Extension granted until: {FRIDAY} -  - ", "", Progress(extension=NINTH)),
+        ("Draft (not submitted) - 1 hour late", "", Progress(draft=True)),
+        ("Submitted for grading", FRIDAY, Progress(due=NINTH)),
+    ],
+)
+def test_moodle_status_and_due_date(roster, status, due, expected):
+    (student,) = roster(f'Identifier,Status,Due date\nParticipant 1,"{status}","{due}"\n').students
+    assert student.progress == expected
 
 
 TWINS = "id,name\n1,Jane Doe\n2,Jane Doe\n3,Wei Li\n"
@@ -152,13 +229,19 @@ TWINS = "id,name\n1,Jane Doe\n2,Jane Doe\n3,Wei Li\n"
     ids=lambda value: str(value)[:12],
 )
 def test_matching(roster, sheet, kind, student, name, expected):
-    found = roster(sheet).match(Submission(student, name, [], kind=kind))
+    found = roster(sheet).match(Sender(Kind(kind), student, name))
     assert (found and found.id) == expected
 
 
 def test_namesakes_in_the_download_are_not_matched_by_name(roster):
-    submission = Submission("5", "Wei Li", [], kind="brightspace", namesake=True)
-    assert roster(PLAIN).match(submission) is None
+    sender = Sender(Kind.BRIGHTSPACE, "5", "Wei Li")
+    assert roster(PLAIN).match(sender).id == "wli"
+    assert roster(PLAIN).match(sender, namesake=True) is None
+
+
+def test_an_org_id_tells_namesakes_in_brightspace_apart(roster):
+    twins = roster("OrgDefinedId,Name,End-of-Line Indicator\n#N01,Ann Lee,#\n#N02,Ann Lee,#\n")
+    assert twins.match(Sender(Kind.BRIGHTSPACE, "5", "Ann Lee", "N02"), namesake=True).id == "N02"
 
 
 def european(text):
@@ -175,38 +258,98 @@ def european(text):
         lambda text: text.encode("utf-16"),
     ],
 )
-def test_canvas_is_filled_byte_for_byte(roster, tmp_path, save):
+def test_canvas_gets_only_the_ids_the_one_column_and_the_final_rows(roster, save):
     marks = [
-        Mark("1234", 17, 20, "x"),
-        Mark("1235", 3, 20),
-        Mark("1236", None, 20),
-        Mark("9", 1, 2),
+        SheetMark("1234", 17, 20, ["x"]),
+        SheetMark("1235", 3, 20),
+        SheetMark("1236", None, 20),
+        SheetMark("9", 1, 2),
     ]
-    path, notes = fill_gradebook(roster(save(CANVAS.format("1.00", ""))), HW, marks, tmp_path / "o")
-    assert path.read_bytes() == save(CANVAS.format("8.50", ""))
-    assert [note.replace("1,00 to 8,50", "1.00 to 8.50") for note in notes[:6]] == [
+    text = CANVAS.format("1.00", "").replace("Jane", "Renée")
+    filled, notes = fill_sheet(roster(save(text)), HW, marks)
+    assert filled.decode().splitlines() == [
+        "Student,ID,Section,03-separation (5678)",
+        "    Points Possible,,,10.00",
+        '"Doe, Renée",1234,Sec 1,8.50',
+    ]
+    assert [note.replace("1,00 to", "1.00 to") for note in notes] == [
         "Marks entered in the column '03-separation (5678)': 1.",
         "Marks out of 20 are scaled to 10.",
         "An earlier mark is replaced: 1234 (1.00 to 8.50).",
         "Excused, not assigned or locked, so left alone: 1235.",
-        "Not final, so left blank: 1236.",
+        "Not final, so not entered (grades.csv says why): 1236.",
         "Not on the sheet, so not entered: 9.",
     ]
 
 
-def test_moodle_is_filled_byte_for_byte(roster, tmp_path):
-    marks = [Mark("123", 2, 3, '=1, <b>"so"'), Mark("124", 3, 3)]
-    path, _ = fill_gradebook(roster(MOODLE.format("", "")), HW, marks, tmp_path)
-    assert path.read_text() == MOODLE.format("66.67", '"\'=1, &lt;b&gt;""so"""')
-    path, _ = fill_gradebook(roster(MOODLE.format('""', "Mine")), HW, marks, tmp_path)
-    assert path.read_text() == MOODLE.format('"66.67"', "Mine")
+def test_canvas_gets_the_title_and_the_maximum_in_a_form_that_it_reads(roster):
+    sheet = roster("Student;ID;Section;Separation（5678）\nPoints Possible;;;1.000,00\nAnn;1;A;\n")
+    assert fill_sheet(sheet, HW, [SheetMark("1", 1, 2)])[0].decode().splitlines() == [
+        "Student,ID,Section,Separation (5678)",
+        "    Points Possible,,,1000.00",
+        "Ann,1,A,500.00",
+    ]
 
 
-def test_the_roster_itself_is_never_overwritten(roster, tmp_path):
-    first, _ = fill_gradebook(roster(CANVAS.format("", "")), HW, [], tmp_path)
-    second, _ = fill_gradebook(read_roster(first), HW, [Mark("1234", 1, 1)], tmp_path)
-    assert first.read_text(encoding="utf-8") == CANVAS.format("", "")
-    assert second.read_text(encoding="utf-8") == CANVAS.format("10.00", "")
+def test_moodle_is_filled_byte_for_byte(roster):
+    marks = [SheetMark("123", 2, 3, ['=1, <b>"so"']), SheetMark("124", 3, 3)]
+    filled, _ = fill_sheet(roster(MOODLE.format("", "")), HW, marks)
+    assert filled.decode() == MOODLE.format("66.67", '"\'=1, &lt;b&gt;""so"""')
+    filled, notes = fill_sheet(roster(MOODLE.format('""', "Mine")), HW, marks)
+    assert filled.decode() == MOODLE.format('"66.67"', "Mine")
+    assert "The sheet's own comment is kept: 123." in notes
+
+
+def test_moodle_keeps_its_separator_and_decimal_mark(roster):
+    filled, notes = fill_sheet(
+        roster(european(MOODLE.format("", "")).encode("utf-8-sig")), HW, [SheetMark("123", 2, 3)]
+    )
+    assert filled == european(MOODLE.format("66.67", "")).encode("utf-8-sig")
+    assert notes[-1] == "Tell Moodle that the separator is ';'."
+
+
+@pytest.mark.parametrize(
+    ("cell", "comments", "expected"),
+    [
+        ("", ["One.", "Two\nlines."], "One.<br>Two<br>lines."),
+        ("<p>a &lt; b</p>", ["New."], "New."),
+        ("a &lt; b", [], ""),
+        ("a &lt; b. See me.", ["New."], "a &lt; b. See me."),
+    ],
+)
+def test_moodle_comments_replace_only_our_own(roster, cell, comments, expected):
+    mark = SheetMark("123", 1, 1, comments, earlier_comments=["a < b"])
+    filled, _ = fill_sheet(roster(MOODLE.format("", cell)), HW, [mark])
+    assert filled.decode() == MOODLE.format("100.00", expected)
+
+
+MARKS = [SheetMark("jdoe", 17, 20), SheetMark("wli", None, 20), SheetMark("zoe", 0, 20)]
+
+
+def test_blackboard_gets_user_names_and_the_title_with_its_id(roster):
+    title = "Separation [Total Pts: 50 Score] |77"
+    sheet = roster(
+        "Last Name,Username,Total [Total Pts: up to 55 Score] |5,Quiz [Total Pts: 5 Score] |6,"
+        f"{title}\nDoe,jdoe,4,4,Needs Grading\nLi,wli,3,3,\nMüller,zoe,,,\n".encode("utf-16")
+    )
+    assert fill_sheet(sheet, HW, MARKS)[0].decode().splitlines() == [
+        f'"Username","{title}"',
+        '"jdoe","42.50"',
+        '"zoe","0.00"',
+    ]
+
+
+def test_brightspace_gets_its_ids_and_a_points_grade(roster):
+    sheet = roster(
+        "OrgDefinedId,Username,Quiz Points Grade <Numeric MaxPoints:5>,"
+        "Separation Points Grade <Numeric MaxPoints:50 Weight:10>,End-of-Line Indicator\n"
+        "#007,#jdoe,4,,#\n#008,#wli,3,,#\n1E+11,#zoe,,,#\n"
+    )
+    assert fill_sheet(sheet, HW, MARKS)[0].decode().splitlines() == [
+        "OrgDefinedId,Username,Separation Points Grade,End-of-Line Indicator",
+        "#007,#jdoe,42.50,#",
+        ",#zoe,0.00,#",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -228,18 +371,18 @@ def test_the_roster_itself_is_never_overwritten(roster, tmp_path):
         (["Quiz (1)", "HW 3 (2)"], None, None),
     ],
 )
-def test_the_canvas_column(roster, tmp_path, titles, column, expected):
+def test_the_canvas_column(roster, titles, column, expected):
     sheet = roster(f"Student,ID,Section,{','.join(titles)}\nAnn,1,A\n")
     if expected:
-        assert repr(expected) in fill_gradebook(sheet, HW, [], tmp_path, column)[1][0]
+        assert repr(expected) in fill_sheet(sheet, HW, [], column)[1][0]
     else:
         with pytest.raises(CourseError, match="--column") as error:
-            check_gradebook(sheet, HW, column)
+            check_sheet(sheet, HW, column)
         assert all(title in str(error.value) for title in titles)
 
 
-def test_sheets_that_cannot_be_filled(roster, tmp_path):
-    assert fill_gradebook(roster(PLAIN), HW, [], tmp_path) == (None, [])
+def test_sheets_that_cannot_be_filled(roster):
+    assert fill_sheet(roster(PLAIN), HW, []) == (None, [])
     for content, cause in [
         (MOODLE.replace("Maximum Grade", "Scale"), "graded on a scale"),
         (MOODLE.replace("100.00", ""), "the maximum ''"),
@@ -247,7 +390,7 @@ def test_sheets_that_cannot_be_filled(roster, tmp_path):
         (CANVAS.replace("10.00", '"1,000"'), "the maximum '1,000'"),
     ]:
         with pytest.raises(CourseError, match=cause):
-            check_gradebook(roster(content), HW)
+            check_sheet(roster(content), HW)
 
 
 def test_as_text():

@@ -4,7 +4,10 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from svmcourse.errors import CourseError
-from svmcourse.lms import parse_deadline, parse_time, read_extensions
+from svmcourse.lms.extensions import read_extensions
+from svmcourse.lms.times import parse_deadline, parse_time
+from svmcourse.record.options import extensions_from
+from svmcourse.record.policy import Policy
 
 BERLIN = ZoneInfo("Europe/Berlin")
 
@@ -22,6 +25,7 @@ BERLIN = ZoneInfo("Europe/Berlin")
         ("2016/01/02 12:00", "2016-01-02T12:00:00"),
         ("2016-01-30 24:00", "2016-01-31T00:00:00"),
         ("Sep 24, 2024 926 PM", "2024-09-24T21:26:00"),
+        ("Sep 24, 2024 926 p.m.", "2024-09-24T21:26:00"),
         ("Sep 24, 2024 1226 AM", "2024-09-24T00:26:00"),
         ("24 September, 2024 2126", "2024-09-24T21:26:00"),
         ("Tuesday, 24 September 2024, 9:26\u202fPM", "2024-09-24T21:26:00"),
@@ -81,8 +85,9 @@ def extensions(tmp_path):
     def read(text):
         (tmp_path / "e.csv").write_text(text, encoding="utf-8")
         # The clocks go back in the night after this deadline.
-        found = read_extensions(tmp_path / "e.csv", datetime(2026, 10, 24, 18, tzinfo=BERLIN))
-        return {student: time.isoformat(timespec="minutes") for student, time in found.items()}
+        due = datetime(2026, 10, 24, 18, tzinfo=BERLIN)
+        found, _ = read_extensions(tmp_path / "e.csv", due, lambda title: title == "ours")
+        return {each.student: each.deadline(due).isoformat(timespec="minutes") for each in found}
 
     return read
 
@@ -96,6 +101,12 @@ def extensions(tmp_path):
         ("student,days\nann,１\nbob,\n---,---\nTotal,1", "2026-10-25T18:00+01:00"),
         ("student,days,hours\nann,1,2", "2026-10-25T20:00+01:00"),
         ("student,extension\nann,1 week 2h", "2026-10-31T20:00+01:00"),
+        ("student,hours,minutes\nann,1,20", "2026-10-24T19:20+02:00"),
+        ("student,days\nann,１．５", "2026-10-26T06:00+01:00"),
+        ("student,weeks\nann,1", "2026-10-31T18:00+01:00"),
+        ("Student,Weeks,Days\nann,1,2", "2026-11-02T18:00+01:00"),
+        ("student,assignment,days\nann,other,5\nann,ours,1\nbob,other,2", "2026-10-25T18:00+01:00"),
+        ("student,assignment,days\nann,,1", "2026-10-25T18:00+01:00"),
         ("student,deadline\nann,2026-10-30", "2026-10-30T18:00+01:00"),
         ("Username,New deadline,Days\nann,2026-10-30 09:00 -0400,", "2026-10-30T09:00-04:00"),
     ],
@@ -122,3 +133,30 @@ def test_extensions(extensions, text, expected):
 def test_unclear_extensions(extensions, text, cause):
     with pytest.raises(CourseError, match=cause):
         extensions(text)
+
+
+def extended(tmp_path, title):
+    """The students who get an extension for 03-separation from a row with this Assignment."""
+    path = tmp_path / "e.csv"
+    path.write_text(f"Student,Assignment,Days\nann,{title},2\n")
+    policy = Policy(deadline="2026-10-24 18:00 Europe/Berlin", column="Problem set C")
+    fact, _ = extensions_from(path, policy, "03-separation", ["02-distance", "03-separation"])
+    return [extension.student for extension in fact.extensions]
+
+
+@pytest.mark.parametrize(
+    "title", ["03-separation", "Separation", "HW 3: Separation", "Problem set C"]
+)
+def test_an_extension_for_this_assignment_counts(tmp_path, title):
+    assert extended(tmp_path, title) == ["ann"]
+
+
+@pytest.mark.parametrize("title", ["02-distance", "HW 2: Distance"])
+def test_an_extension_for_another_assignment_does_not(tmp_path, title):
+    assert extended(tmp_path, title) == []
+
+
+@pytest.mark.parametrize("title", ["Midterm", "HW 2: Separation", "03-seperation"])
+def test_an_extension_for_an_unknown_assignment_is_refused(tmp_path, title):
+    with pytest.raises(CourseError, match=f"line 2: Which assignment is '{title}'"):
+        extended(tmp_path, title)
