@@ -1,21 +1,19 @@
-"""What has been released keeps working: names, arguments, options, cell ids and stored records.
+"""What has been released keeps working: names, arguments, options and cell ids.
 
 released.json may only grow. `python -m tests.commands.test_promises` adds today's surface to it.
+Released grading folders are in test_migration.py.
 """
 
 import importlib
 import inspect
 import json
 import re
-import shutil
-import sqlite3
 from pathlib import Path
 
 import typer
 
 from svmcourse.cli import app
 from svmcourse.course import Course
-from tests.grading.toy import Term
 
 HERE = Path(__file__).parent
 MODULES = (
@@ -59,22 +57,6 @@ def test_nothing_that_was_released_is_gone():
     today = surface()
     gone = {key: set(items) - set(today.get(key, ())) for key, items in released().items()}
     assert not any(gone.values()), gone
-
-
-def test_a_grading_folder_of_format_1_opens_whole(tmp_path):
-    term = Term(tmp_path)
-    shutil.copytree(HERE / "format-1", term.out)
-    with sqlite3.connect(term.out / "gradebook.db") as database:
-        database.executescript((term.out / "gradebook.sql").read_text("utf-8"))
-    database.close()
-
-    rows = term.grade({"new/toy.ipynb": term.right(), "new/timestamp.txt": "2026-01-01 10:00 UTC"})
-    assert {s: (row["score"], row["final"], row["late_penalty"]) for s, row in rows.items()} == {
-        "accepted": ("0", "true", "0"),
-        "marked": ("8.5", "true", "3"),
-        "new": ("10", "true", "0"),
-    }
-    assert "Nearly." in term.feedback("marked")
 
 
 if __name__ == "__main__":
