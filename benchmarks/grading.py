@@ -66,9 +66,12 @@ def main() -> None:
         course = Course.installed().copy_to(Path(scratch, "course"))
         root = course.root
 
+        def grade(handins: str) -> tuple[float, float]:
+            return measure([BIN / "svmcourse", "grade", assignment, handins, "--out", "out"], root)
+
         def ours(count: int, handins: str) -> tuple[float, float]:
             write_class(course, assignment, count, root / handins)
-            return measure([BIN / "svmcourse", "grade", assignment, handins, "--out", "out"], root)
+            return grade(handins)
 
         rows = [("`svmcourse grade`", students, *ours(students, "submitted"))]
         measure([BIN / "nbgrader", "generate_assignment", assignment, "--force"], root)
@@ -78,6 +81,7 @@ def main() -> None:
         if given.large:
             shutil.rmtree(root / "out")
             rows.append(("`svmcourse grade`", given.large, *ours(given.large, "large")))
+            rows.append(("the same again, with nothing changed", given.large, *grade("large")))
 
     print("| Command | Hand-ins | Seconds | Each | Times as fast | Memory, MB |")
     print("|---|--:|--:|--:|--:|--:|")

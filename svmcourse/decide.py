@@ -171,7 +171,8 @@ def undo(root: Path, number: int | None) -> list[Summary]:
     with GradingFolder.open(root) as folder:
         history = folder.history
         step = _step_to_undo(folder, number)
-        folder.remarks.append(f"Undone: {step}: {'; '.join(describe_step(step, history))}.")
+        lines = describe_step(step, history, root)
+        folder.remarks += [f"Undone: {step}", *(f"    {line}" for line in lines)]
         steps = {step.number}
         for each in reversed(history.ever(facts.Undone)):
             steps |= {each.fact.step} if each.step.number in steps else set()

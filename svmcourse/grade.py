@@ -1,7 +1,7 @@
 """`svmcourse grade`, from the download to the files to upload."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -29,6 +29,7 @@ from svmcourse.record.facts import (
 from svmcourse.record.history import FOLDER, Cause
 from svmcourse.record.lookup import find_student, known_student
 from svmcourse.record.policy import Policy
+from svmcourse.record.standing import standing_of
 from svmcourse.record.state import AssignmentState
 from svmcourse.reporting.console import Summary
 from svmcourse.reporting.remarks import remarks_on_download, remarks_on_roster
@@ -185,16 +186,21 @@ class _Command:
 
 def _accept(folder: GradingFolder, assignment: str, students: Sequence[str]) -> None:
     """Note that a person has looked at these students' present problems."""
-
-    def acceptances() -> Iterator[Accepted]:
-        for text in students:
-            student = find_student(folder.state(assignment), text)
-            standing = folder.views.standings(assignment).get(student)
-            problems = standing.problems if standing else []
-            if standing and (texts := tuple(p.text for p in problems if p.can_be_accepted)):
-                yield Accepted(standing.subject, texts)
-
-    if (found := list(acceptances())) and folder.step:
+    found = []
+    for text in students:
+        state = folder.state(assignment)
+        standing = standing_of(state, student := find_student(state, text))
+        problems = tuple(problem.text for problem in standing.problems if problem.can_be_accepted)
+        is_new = any(arrival.step == folder.step for arrival in state.handins.get(student, []))
+        # The option may be left over in a repeated command, and nobody has seen the new file.
+        if problems and is_new and student in state.by_student(Accepted):
+            folder.remarks.append(
+                f"--accept {text} was not applied to their new hand-in. Look at it, and then "
+                "give the option again."
+            )
+        elif problems:
+            found.append(Accepted(standing.subject, problems))
+    if found and folder.step:
         folder.add_to_step(assignment, found)
     elif found:
         folder.step = folder.record.add(Cause.GRADE, [(assignment, fact) for fact in found])

@@ -31,4 +31,4 @@ def explain(root: Path, text: str, assignment: str | None) -> None:
 def history(root: Path) -> None:
     with GradingFolder.open(root) as folder:
         _begin(folder)
-        say(["", *history_lines(folder.history)], root)
+        say(["", *history_lines(folder.history, root)], root)

@@ -105,25 +105,32 @@ def stamps_of(download: Received, worksheet: Roster, history: History, assignmen
 
 
 def refuse_other_assignment(download: Received, state: AssignmentState, before: History) -> None:
-    """Raise if most of a download's notebooks are of another assignment.
+    """Raise if most of a download's notebooks are of another assignment, or if it has none.
 
-    One notebook that displaces nothing is its student's mistake, and only needs attention.
+    A few such files that replace nothing are their students' mistakes, and only need attention.
     """
+    earlier = arrivals(before, state.assignment, state.roster).keys()
+    replacing = {
+        arrival.handin.id
+        for own in state.handins.values()
+        if any(arrival.handin.id in earlier for arrival in own)
+        for arrival in own
+    } - earlier
     verdicts = {handin.id: _misfit(handin, state) for handin in download.handins}
     wrong = {key: why for key, why in verdicts.items() if why}
-    if len(wrong) <= sum(why == "" for why in verdicts.values()):
-        return
-    earlier = arrivals(before, state.assignment, state.roster)
-    displaces = any(
-        any(a.handin.id in wrong for a in own) and any(a.handin.id in earlier for a in own)
-        for own in state.handins.values()
-    )
-    if (len(wrong) > 1 or displaces) and not wrong.keys() <= earlier.keys():
+    names = [file.name.lower() for handin in download.handins for file in handin.files]
+    if len(wrong) > sum(why == "" for why in verdicts.values()):
+        is_refused = not wrong.keys() <= earlier and (len(wrong) > 1 or replacing & wrong.keys())
+        cause = next(iter(wrong.values()))
+        cause += f" {len(wrong) - 1} more hand-ins are like it." if len(wrong) > 1 else ""
+    else:
+        has_notebook = "" in verdicts.values() or any(name.endswith(".ipynb") for name in names)
+        is_refused = not has_notebook and len(replacing & verdicts.keys()) > 1
+        cause = "None of them holds a notebook."
+    if is_refused:
         raise CourseError(
-            f"These are not hand-ins of {state.assignment}, so nothing was changed. "
-            f"{next(iter(wrong.values()))} "
-            + (f"{len(wrong) - 1} more hand-ins are like it. " if len(wrong) > 1 else "")
-            + "If the students really handed these in, add --force."
+            f"These are not hand-ins of {state.assignment}, so nothing was changed. {cause} "
+            "If the students really handed these in, grade them with --force."
         )
 
 

@@ -1,8 +1,10 @@
 """`svmcourse history`: the steps of a grading folder, in words."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
+from pathlib import Path
 
 from svmcourse.record import binding, facts
 from svmcourse.record.facts import Fact, Handin, Subject
@@ -12,20 +14,24 @@ from svmcourse.reporting.pages import number
 _MOST_LINES = 6
 
 
-def history_lines(history: History) -> Iterator[str]:
+def history_lines(history: History, root: Path) -> Iterator[str]:
     for step in {each.step.number: each.step for each in history.recorded}.values():
         yield f"{str(step).capitalize()}{' - undone' * (step.number in history.undone)}"
-        yield from (f"    {line}" for line in describe_step(step, history))
+        yield from (f"    {line}" for line in describe_step(step, history, root))
 
 
-def describe_step(step: Step, history: History) -> list[str]:
+def describe_step(step: Step, history: History, root: Path) -> list[str]:
     handins = {h.id: h for each in history.ever(facts.Received) for h in each.fact.handins}
     own = [each for each in history.recorded if each.step.number == step.number]
     many = {kind for kind, n in Counter(type(e.fact) for e in own).items() if n > _MOST_LINES}
     lines: Counter[str] = Counter()
     for each in own:
         kind = type(each.fact)
-        text = _IN_BULK[kind] if kind in many & _IN_BULK.keys() else _describe(each.fact, handins)
+        text = (
+            _IN_BULK[kind]
+            if kind in many & _IN_BULK.keys()
+            else _describe(each.fact, handins, root)
+        )
         lines[f"{each.assignment}: {text}" if each.assignment else text] += bool(text)
     return [line if n == 1 else f"{line} ({n} times)" for line, n in lines.items() if n]
 
@@ -39,7 +45,7 @@ _IN_BULK = {
 }
 
 
-def _describe(fact: Fact, handins: dict[str, Handin]) -> str:
+def _describe(fact: Fact, handins: dict[str, Handin], root: Path) -> str:
     def file(key: str) -> str:
         return f"{handins[key].title} ({handins[key].short_id})"
 
@@ -48,7 +54,8 @@ def _describe(fact: Fact, handins: dict[str, Handin]) -> str:
 
     match fact:
         case facts.Received(key, place, kind, found):
-            return f"download {key[:8]}, {place}: {len(found)} hand-ins ({kind})"
+            path = os.path.normpath(root / place) if "/" in place else place
+            return f"download {key[:8]}, {path}: {len(found)} hand-ins ({kind})"
         case facts.Rostered(roster):
             return f"roster {roster.table.name}: {len(roster.students)} students"
         case facts.PolicySet():

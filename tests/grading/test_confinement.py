@@ -128,3 +128,20 @@ def test_confinement_works_for_an_instructor_who_is_not_root():
     ordinary = ["unshare", "--map-user=1000", "--map-group=1000", sys.executable, "-c", script]
     done = subprocess.run(ordinary if os.geteuid() == 0 else ordinary[3:], capture_output=True)
     assert done.stdout.split() == [b"ok", b"error", b"ok"], done.stderr.decode()
+
+
+@pytest.mark.parametrize(
+    "pool",
+    [
+        "from joblib import Parallel, delayed\n"
+        "    return Parallel(n_jobs=2)(delayed(np.multiply)(2, x) for _ in 'ab')[0]",
+        "from joblib import Parallel, delayed\n"
+        "    return Parallel(n_jobs=-1)([delayed(np.sum)(np.full(10**6, x))])[0] // 500_000",
+        "import multiprocessing\n"
+        "    with multiprocessing.Pool() as pool: return pool.apply(sum, [[x, x]])",
+    ],
+    ids=["joblib", "joblib with shared arrays", "multiprocessing"],
+)
+def test_an_answer_can_use_a_pool_of_processes(term, pool):
+    row = term.grade({"a": term.right().set(double=f"def double(x):\n    {pool}")})["a"]
+    assert (row["score"], row["final"], row["note"]) == (str(FULL), "true", "")

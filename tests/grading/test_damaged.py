@@ -3,7 +3,7 @@
 import pytest
 
 from svmcourse.course import Course
-from tests.grading.toy import FULL, POINTS, RIGHT, SECRETS, WRONG, Notebook, Term
+from tests.grading.toy import FULL, POINTS, RIGHT, SECRETS, WRONG, Notebook, Term, cell, edit_master
 
 pytestmark = pytest.mark.xdist_group("damaged")
 
@@ -318,3 +318,14 @@ def test_feedback_shows_the_code_and_names_the_mistake(term):
     assert "section 1.2" in page
     assert '<span class="o">-</span> <span class="n">b</span>' in page
     assert "SyntaxError" in term.feedback("syntax")
+
+
+def test_a_missing_module_in_code_that_is_marked_by_hand_needs_attention(tmp_path):
+    term = Term(tmp_path)
+    plot = cell("plot", "# BEGIN SOLUTION\npass\n# END SOLUTION", points=1, solution=True)
+    edit_master(term.course, lambda master: master.insert("why", plot))
+    rows = term.grade(
+        {name: term.right().set(plot=f"import {name}") for name in ("json", "absent")}
+    )
+    assert [rows[name]["status"] for name in ("json", "absent")] == ["graded", "needs-attention"]
+    assert "No module named 'absent'" in rows["absent"]["note"]

@@ -207,6 +207,9 @@ class Term:
             self.summary = grade(NAME, self.out, given, progress)
         return self.rows
 
+    def run(self, *arguments):
+        return run(*arguments, cwd=self.course.root)
+
     def do(self, command, *arguments):
         """One of the commands on the grading folder. Returns what it printed."""
         which = [NAME] if command in ("assign", "withdraw", "enter") else []
