@@ -17,7 +17,7 @@ from svmcourse.migration.by_hand import Gradebook
 from svmcourse.migration.conversion import Conversion
 from svmcourse.migration.format_1 import OldAssignment, graded_assignments, old_assignments
 from svmcourse.migration.origin import course_of
-from svmcourse.record.binding import course_fact
+from svmcourse.record import binding
 from svmcourse.record.facts import Fact
 from svmcourse.record.history import FOLDER, Cause
 from svmcourse.record.store import FORMAT, Record
@@ -35,8 +35,10 @@ def migrate(record: Record, named: Course | None) -> list[str]:
     """Returns remarks. `named` is the folder's course, if the instructor has said which it is."""
     root = record.root
     old = [OldAssignment(root, name) for name in graded_assignments(root)]
-    course, gradebook = named or course_of(old, root), Gradebook(root)
-    found: list[tuple[str, Fact]] = [(FOLDER, course_fact(course, root))]
+    # The second step refuses a command from inside another course, before anything is changed.
+    course = named or binding.course_of(binding.course_fact(course_of(old, root), root), root)
+    gradebook = Gradebook(root)
+    found: list[tuple[str, Fact]] = [(FOLDER, binding.course_fact(course, root))]
     remarks = []
     for each in old:
         conversion = Conversion(each, course, gradebook, record.files)

@@ -77,13 +77,16 @@ def _read(path: Path, adapter: TypeAdapter[Stored]) -> Stored | None:
         return None
 
 
+def _settings(folder: Path) -> OldSettings | None:
+    return _read(folder / "settings.json", TypeAdapter(OldSettings))
+
+
 def old_assignments(root: Path) -> list[str]:
     """Those that have any record of format 1."""
     return sorted(
         folder.name
         for folder in root.glob("records/*/")
-        if (folder / "students").is_dir()
-        or _read(folder / "settings.json", TypeAdapter(OldSettings))
+        if (folder / "students").is_dir() or _settings(folder) is not None
     )
 
 
@@ -99,7 +102,7 @@ class OldAssignment:
     def __init__(self, root: Path, name: str) -> None:
         self.name, self.layout = name, Layout(root, name)
         self.folder = root / "records" / name
-        self.settings = _read(self.folder / "settings.json", TypeAdapter(OldSettings))
+        self.settings = _settings(self.folder)
         self.policy = self.settings.policy if self.settings else PolicySet()
         adapter = TypeAdapter(OldRecord)
         found = (_read(path, adapter) for path in sorted(self.folder.glob("students/[!.]*.json")))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from svmcourse.lms import blackboard, brightspace
 from svmcourse.lms.archive import Entry
+from svmcourse.lms.claims import Listing
 from svmcourse.lms.roster import Roster
 from svmcourse.lms.submissions import Kind, Sender
 from svmcourse.migration.format_1 import OldAssignment, OldRecord
@@ -106,7 +107,7 @@ class _Reader:
             student = self._roster.match(record.sender) if self._roster else None
             return student.progress.submitted if student else None
         parts = record.file.split("/")
-        listing = [((part,), Entry(part, 0, io.BytesIO)) for part in parts]
+        listing: Listing = [((part,), Entry(part, 0, io.BytesIO)) for part in parts]
         if record.kind == Kind.BLACKBOARD:
             claims = blackboard.claim(listing, self._layout.assignment)
         else:

@@ -65,6 +65,14 @@ class Folder:
             return {name: archive.read(name) for name in archive.namelist()}
 
 
+@pytest.fixture(scope="module", autouse=True)
+def no_charts():
+    """Drawing them for the class report would take most of these tests' time."""
+    blank = mock.Mock(return_value="")
+    with mock.patch.multiple("svmcourse.reporting.report", score_chart=blank, task_chart=blank):
+        yield
+
+
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     root = tmp_path_factory.mktemp("released")
@@ -182,6 +190,14 @@ def test_a_new_student_joins_the_old_marks_under_the_old_policy(small):
     assert "Nearly." in small.feedback(NAME, "1001")
 
 
+def test_a_blank_answer_waits_once_the_pdf_beside_it_is_known(small, nothing_is_run):
+    """The released code kept only the notebook, and gave a final zero for that answer."""
+    before = small.marks
+    hand_in(small.course / "toy-1", {"bob/why.pdf": made.PDF.format("bob")})
+    small.grade(NAME, "toy-1")
+    assert small.marks == before | {(NAME, "1002"): ("8", "false", "graded")}
+
+
 def test_a_regrade_keeps_what_people_entered_and_can_be_undone(term):
     before = term.marks
     assert "release" not in term.grade("plain", "--regrade")
@@ -267,6 +283,7 @@ def test_marks_stand_when_the_upgrade_changes_the_installed_master(
     with mock.patch.object(Course, "installed", return_value=installed):
         with pytest.raises(CourseError, match="you are inside another"):
             folder.grade(NAME)
+        assert files_of(folder.out) == files_of(released / "public")
         assert "The marks stand." in folder.grade(NAME, cwd=tmp_path)
     assert folder.marks == before
 
@@ -319,6 +336,14 @@ def test_a_student_whose_record_is_lost_is_held(small, damage):
     small.do("history")
     assert small.marks == before | {(NAME, "1001"): ("", *HELD)}
     assert "record of this hand-in was lost" in small.feedback(NAME, "1001")
+
+
+def test_a_lost_total_that_was_not_final_waits_for_a_person(small, nothing_is_run):
+    grades = small.out / "grades.csv"
+    grades.write_text(grades.read_text().replace("7,1,0,true", "7,1,0,false"))
+    delete(small.out / "gradebook.db")
+    small.grade(NAME, "toy-1")
+    assert small.marks[NAME, "1002"] == ("7", *HELD)
 
 
 def test_the_download_brings_back_all_that_lost_records_held(small):
