@@ -258,10 +258,10 @@ def undo(
     ] = None,
 ) -> None:
     """Take back a step, as if its command had never been run."""
-    from svmcourse import decide
+    from svmcourse import take_back
     from svmcourse.reporting import console
 
-    for summary in decide.undo(folder, step):
+    for summary in take_back.undo(folder, step):
         console.show(summary)
 
 
@@ -272,10 +272,10 @@ def erase(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Delete all of a student's data from a grading folder, backups included."""
-    from svmcourse import decide
+    from svmcourse import take_back
     from svmcourse.reporting import console
 
-    console.say(decide.erase(folder, student, lambda text: yes or typer.confirm(text)), folder)
+    console.say(take_back.erase(folder, student, lambda text: yes or typer.confirm(text)), folder)
 
 
 @app.command()

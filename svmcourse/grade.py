@@ -29,7 +29,7 @@ from svmcourse.record.facts import (
 from svmcourse.record.history import FOLDER, Cause
 from svmcourse.record.lookup import find_student, known_student
 from svmcourse.record.policy import Policy
-from svmcourse.record.standing import standing_of
+from svmcourse.record.scoring import standing_of
 from svmcourse.record.state import AssignmentState
 from svmcourse.reporting.console import Summary
 from svmcourse.reporting.remarks import remarks_on_download, remarks_on_roster

@@ -13,7 +13,7 @@ from rich.progress import Progress
 from svmcourse import migration
 from svmcourse.course import Course
 from svmcourse.errors import CourseError
-from svmcourse.record.facts import Edition, Fact, Run
+from svmcourse.record.facts import Fact, Run
 from svmcourse.record.history import Cause, History, Step
 from svmcourse.record.runs import files_to_run, proven_runs, remarks_on_checks
 from svmcourse.record.standing import Standing
@@ -43,7 +43,7 @@ class GradingFolder:
         self.remarks: list[str] = []
         self.step: Step | None = None  # the one that this command has added
         self._ran = 0
-        self._before: dict[str, Standing] = {}
+        self._before: dict[str, dict[str, Standing]] = {}
 
     @classmethod
     @contextmanager
@@ -71,7 +71,12 @@ class GradingFolder:
             if record.exists:
                 migration.remove_old_records(record)
                 folder.views.read_back()
-            yield folder
+            # Opening may have changed the folder, which must be said even if the command fails.
+            found = [*folder.remarks, *folder.views.remarks]
+            try:
+                yield folder
+            except CourseError as error:
+                raise CourseError("\n".join([str(error), *found])) from error
 
     @property
     def history(self) -> History:
@@ -87,12 +92,35 @@ class GradingFolder:
         """The assignment as it would be with these facts."""
         return AssignmentState(self.history.with_facts(facts), assignment, self.record.files)
 
+    def note_marks(self, assignment: str) -> None:
+        """Keep the marks as they are now, so that the summary can list those that change."""
+        if assignment in self.views.assignments:
+            with suppress(CourseError):  # a regrade is the remedy for a damaged master
+                self._before[assignment] = self.views.standings(assignment)
+
+    def take_remarks(self) -> list[str]:
+        remarks = [*self.remarks, *self.views.remarks]
+        self.remarks, self.views.remarks = [], []
+        return remarks
+
+    def decide(self, cause: Cause, assignment: str, facts: NewFacts) -> Summary:
+        """Carry out a command that has no options for running notebooks."""
+        plan = Plan(cause, assignment, facts)
+        if plan.running and files_to_run(self.preview(assignment, facts)):
+            try:
+                plan.running.check_confinement()
+            except CourseError:
+                plan.running = None
+                self.remarks.append(
+                    "A notebook has still to be run. Run `svmcourse grade` as usual."
+                )
+        self.carry_out(plan)
+        return self.summary(assignment)
+
     def carry_out(self, plan: Plan) -> None:
         """Store the plan's facts as one step, and run the files that then have no result."""
         name = plan.assignment
-        if self.history.ever(Edition, name):
-            with suppress(CourseError):  # a regrade is the remedy for a damaged master
-                self._before = self.views.standings(name)
+        self.note_marks(name)
         state = self.preview(name, plan.facts)
         digests = files_to_run(state) if plan.running else []
         with ExitStack() as stack:
@@ -124,8 +152,8 @@ class GradingFolder:
             list(now.values()),
             self.step,
             self._ran,
-            list(_changes(self._before, now)),
-            [*self.remarks, *self.views.remarks, *remarks_on_checks(state), *notes],
+            list(_changes(self._before.get(assignment, {}), now)),
+            [*self.take_remarks(), *remarks_on_checks(state), *notes],
             [self.root / "grades.csv", *files],
         )
 

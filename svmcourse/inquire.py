@@ -5,7 +5,7 @@ from pathlib import Path
 from svmcourse.grading_folder import GradingFolder
 from svmcourse.record import binding
 from svmcourse.record.lookup import find_student, known_student
-from svmcourse.record.standing import standing_of
+from svmcourse.record.scoring import standing_of
 from svmcourse.reporting.console import say
 from svmcourse.reporting.explain import explain as explanation
 from svmcourse.reporting.steps import history_lines
@@ -14,7 +14,7 @@ from svmcourse.reporting.steps import history_lines
 def _begin(folder: GradingFolder) -> None:
     folder.views.refresh()  # marks may have come from the formgrader
     course = f"Course: {binding.describe(folder.history.course)}"
-    say([course, *folder.remarks, *folder.views.remarks], folder.root)
+    say([course, *folder.take_remarks()], folder.root)
 
 
 def explain(root: Path, text: str, assignment: str | None) -> None:

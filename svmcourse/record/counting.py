@@ -63,7 +63,8 @@ class Order:
             return Counting(decision, decision, rivals)
         # It keeps the time of what it replaces, if it is certain what that is.
         before = self._by_decisions(replaced)
-        is_certain = all(rival.submitted == before.submitted for rival in before.rivals)
+        others = [rival for rival in before.rivals if rival is not before.arrival]
+        is_certain = all(rival.submitted == before.submitted for rival in others)
         return Counting(decision, before.stamped if is_certain else decision, rivals)
 
     def _follows(self, attempt: Arrival, decision: Arrival, known: list[Arrival]) -> bool:

@@ -26,6 +26,10 @@ class Traces:
     # These keep later hand-ins out. An earlier one from their account may be another student's.
     sender_tokens: set[str] = field(default_factory=set)
 
+    @property
+    def all_tokens(self) -> tuple[str, ...]:
+        return tuple(sorted(self.tokens | self.sender_tokens))
+
 
 def _of_row(student: Student) -> str:
     return digest_of("row", student.id, student.name)

@@ -8,7 +8,8 @@ from svmcourse.folders import write_whole
 from svmcourse.judging.autograde import digest_of
 from svmcourse.record.facts import Edition, Erased
 from svmcourse.record.history import Cause
-from svmcourse.record.standing import Standing, standings
+from svmcourse.record.scoring import standings
+from svmcourse.record.standing import Standing
 from svmcourse.record.state import AssignmentState
 from svmcourse.record.store import FORMAT, DamageError, Record, reading
 from svmcourse.views import for_markers, formgrader, gradebook, grades, handed_in, results
@@ -23,6 +24,11 @@ class Views:
         self._progress_file = record.folder / "views.json"
         self._computed: dict[str, tuple[str, AssignmentState, dict[str, Standing]]] = {}
         self.remarks: list[str] = []
+
+    @property
+    def assignments(self) -> list[str]:
+        """Also those whose steps are all undone, since their views must be emptied."""
+        return sorted({each.assignment for each in self._record.history.ever(Edition)})
 
     def _version(self, assignment: str) -> str:
         history = self._record.history
@@ -88,7 +94,7 @@ class Views:
         """
         record, progress = self._record, self._progress()
         is_erasing = progress["erased"] != self._erasures()
-        names = sorted({each.assignment for each in record.history.ever(Edition)})
+        names = self.assignments
         due = [
             name
             for name in names

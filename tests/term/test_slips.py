@@ -185,6 +185,8 @@ def test_a_correction_keeps_the_time_stamp_and_counts_until_the_next_attempt(ter
     broken = Paper(1, 0, is_right=False, hours=5)
     give(world, broken, **DEADLINE)
     assert finals(term.grade({"1001": term.right()}))["500"] == give(world, broken)["500"] == 7
+    term.do("assign", term.file("second.ipynb", term.right().set(double=WRONG)), "1001")
+    assert finals(term.rows)["500"] == 4
     assert give(world, broken, Paper(2, 0, is_right=False, hours=30))["500"] == 1
     assert finals(term.grade())["500"] == 1  # the folder with the correction, again
 

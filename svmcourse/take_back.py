@@ -1,0 +1,76 @@
+"""`svmcourse undo`, which deletes nothing, and `svmcourse erase`, which alone does."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from svmcourse.errors import CourseError
+from svmcourse.grading_folder import GradingFolder
+from svmcourse.record import erasure, facts
+from svmcourse.record.history import FOLDER, Cause, Step
+from svmcourse.reporting.console import Summary
+from svmcourse.reporting.steps import describe_step
+
+_NOT_UNDONE_BY_DEFAULT = (Cause.UNDO, Cause.FORMGRADER, Cause.FOLDER, Cause.MIGRATION)
+
+
+def undo(root: Path, number: int | None) -> list[Summary]:
+    """Take a step back, as if its command had never been run."""
+    with GradingFolder.open(root) as folder:
+        history = folder.history
+        step = _step_to_undo(folder, number)
+        lines = describe_step(step, history, root)
+        folder.remarks += [f"Undone: {step}", *(f"    {line}" for line in lines)]
+        steps = {step.number}
+        for each in reversed(history.ever(facts.Undone)):  # and the steps that it had undone
+            steps |= {each.fact.step} if each.step.number in steps else set()
+        touched = {each.assignment for each in history.recorded if each.step.number in steps}
+        first, *others = sorted(touched - {FOLDER}) or folder.views.assignments[:1]
+        for name in others:
+            folder.note_marks(name)
+        summary = folder.decide(Cause.UNDO, first, [(FOLDER, facts.Undone(step.number))])
+        return [summary, *map(folder.summary, others)]
+
+
+def _step_to_undo(folder: GradingFolder, number: int | None) -> Step:
+    history = folder.history
+    steps = {each.step.number: each.step for each in history.recorded}
+    if number is None:
+        standing = (s for s in reversed(steps.values()) if s.number not in history.undone)
+        found = next((step for step in standing if step.cause not in _NOT_UNDONE_BY_DEFAULT), None)
+        if found is None:
+            raise CourseError(
+                "No command is left to undo. `svmcourse history` lists all the steps."
+            )
+        return found
+    if number not in steps:
+        raise CourseError(f"There is no step {number}. `svmcourse history` lists them.")
+    if number in history.undone:
+        raise CourseError(f"Step {number} has been undone already.")
+    if steps[number].cause == Cause.MIGRATION:
+        raise CourseError(f"The folder as it was in format 1 is in {folder.record.backups}.")
+    return steps[number]
+
+
+def erase(root: Path, student: str, confirm: Callable[[str], bool]) -> list[str]:
+    """Delete all that the folder holds about a student. Returns what to tell the instructor."""
+    with GradingFolder.open(root) as folder:
+        views = folder.views
+        views.refresh()  # which finishes an erasure that was stopped
+        views.keep_unknown_files(views.assignments)
+        states = [views.state(name) for name in views.assignments]
+        name, found = erasure.find_person(states, student)
+        files = sum(len(handin.files) for traces in found.values() for handin in traces.handins)
+        what = (
+            f"the files ({files}), marks, comments and roster rows of {name} in {', '.join(found)}"
+        )
+        warning = f"This cannot be undone, and deletes the backups in {folder.record.backups}."
+        if strays := sum(len(state.strays) for state in states):
+            warning += f" Files with no owner ({strays}) are kept, so first assign any of theirs."
+        if not confirm(f"{warning}\nErase {what}?"):
+            raise CourseError("Nothing was erased.")
+        erased = [(key, facts.Erased(traces.all_tokens)) for key, traces in found.items()]
+        folder.record.add(Cause.ERASE, erased, erasure.rewritten_facts(folder.history, found))
+        views.refresh()
+        kept = [f"Files with no owner were kept: {strays}."] if strays else []
+        outside = "Your downloads, your own backups and your LMS are not part of this folder."
+        return [*folder.take_remarks(), f"Erased {what}.", *kept, outside]
