@@ -159,11 +159,17 @@ class GradingFolder:
 
 
 def _changes(before: dict[str, Standing], now: dict[str, Standing]) -> Iterator[Change]:
-    """Marks that may have been uploaded or seen already, and are now different."""
+    """Final marks, which may have been uploaded, and automatic ones that are now different."""
     for student, old in before.items():
         new = now.get(student)
         score, final = (new.score, new.final) if new else (None, False)
-        if old.score is not None and (old.score != score or (old.final and not final)):
+        if old.final:
+            has_changed = (old.score, old.final) != (score, final)
+        else:
+            has_changed = old.score not in (None, score) and old.auto_score != (
+                new and new.auto_score
+            )
+        if has_changed:
             yield Change(student, old.score, score, final)
 
 

@@ -46,12 +46,14 @@ class Statistics:
             waits = any(entries[cell].waits for cell in cells)
             row.append(np.nan if waits else sum(entries[cell].score for cell in cells))
             self._sort(student, question, [by_cell[cell] for cell in cells])
+            # A blank cell whose answer is in a PDF waits for a marker, or has had one.
+            is_blank = not waits and not any(entries[cell].score for cell in cells)
+            if cells and is_blank and all(by_cell[cell].kind == "not-attempted" for cell in cells):
+                self._blank[question.slot.name] += 1
         self._scores.append(row)
 
     def _sort(self, student: str, question: Question, marks: list[Mark]) -> None:
         task = question.slot.name
-        if marks and all(mark.kind == "not-attempted" for mark in marks):
-            self._blank[task] += 1
         # A student counts once for a mistake, however many of the task's cells name it.
         named = {mark.mistake: mark for mark in reversed(marks) if mark.mistake}
         for mistake, mark in named.items():
