@@ -254,7 +254,7 @@ def history(folder: Graded) -> None:
 def undo(
     folder: Graded,
     step: Annotated[
-        int | None, typer.Argument(help="The last command, unless you name one.")
+        int | None, typer.Argument(help="By default, the last command not yet undone.")
     ] = None,
 ) -> None:
     """Take back a step, as if its command had never been run."""

@@ -33,6 +33,8 @@ def assign(root: Path, assignment: str, file: str, student: str, handed_in: str 
     time = parse_time(handed_in) if handed_in else None
     with GradingFolder.open(root) as folder, tempfile.TemporaryDirectory() as scratch:
         state = folder.state(assignment)
+        if known_student(state, file) and (Path(student).is_file() or student.endswith(".ipynb")):
+            raise CourseError("Name the file first, and then the student.")
         owner = _student_for(state, student, folder)
         new: list[Fact] = []
         if Path(file).is_file():
@@ -42,7 +44,12 @@ def assign(root: Path, assignment: str, file: str, student: str, handed_in: str 
             choices = _from_record(state, file, owner)
         for choice in choices:
             arrival = state.arrivals.get(choice.handin)
-            stays = arrival is not None and state.owners.of(arrival) == owner
+            before = state.owners.of(arrival) if arrival else None
+            stays = arrival is not None and before == owner and not arrival.handin.is_stray
+            if before not in (None, owner) and choice is choices[-1]:
+                folder.remarks.append(
+                    f"This hand-in was {before}'s, and no longer counts for them."
+                )
             submitted = time if choice is choices[-1] else None
             new.append(replace(choice, student="" if stays else student, submitted=submitted))
         return folder.decide(Cause.ASSIGN, assignment, [(assignment, fact) for fact in new])
@@ -68,7 +75,8 @@ def _from_record(state: AssignmentState, text: str, owner: str) -> list[Assigned
 def _from_disk(
     folder: GradingFolder, state: AssignmentState, path: Path, owner: str, scratch: Path
 ) -> tuple[Received | None, list[Assigned]]:
-    submission = read_file(path, Sender(Kind.FOLDER, owner, state.name_of(owner)), scratch)
+    # With no sender it is the same hand-in for whomever it is given, so a second try moves it.
+    submission = read_file(path, Sender(Kind.FOLDER, "", ""), scratch)
     [handin] = intake.handins_of(submission, state.files)
     if not handin.files:
         raise CourseError(handin.problem)
@@ -78,14 +86,14 @@ def _from_disk(
         whose, files = state.owners.of(arrival), arrival.handin.files
         has_no_owner = whose is None or (state.roster and whose not in state.owners.enrolled)
         is_meant = is_our_copy or any(file.base_name == path.name for file in files)
-        if handin.digests <= arrival.handin.digests and (
-            whose == owner or (has_no_owner and is_meant)
-        ):
+        is_copy = arrival.handin.id != handin.id and handin.digests <= arrival.handin.digests
+        if is_copy and (whose == owner or (has_no_owner and is_meant)):
             only = handin.files[0].digest if len(handin.files) == 1 else ""
             return None, [Assigned(arrival.handin.id, "", file=only)]
     key = digest_of(handin.id, folder.history.last_number)
     received = Received(key, intake.place_of(path, folder.root), Kind.FOLDER, (handin,))
-    preview = folder.preview(state.assignment, [(state.assignment, received)])
+    given: list[Fact] = [received, Assigned(handin.id, owner)]
+    preview = folder.preview(state.assignment, [(state.assignment, fact) for fact in given])
     intake.refuse_other_assignment(received, preview, folder.history)
     return received, [Assigned(handin.id, "")]
 

@@ -58,7 +58,7 @@ def grade(
     given.running.check_confinement()
     named = binding.named_course(given.course) if given.course else None
     with (
-        GradingFolder.open(out, create=True, course=named) as folder,
+        GradingFolder.open(out, create=bool(given.handins or given.roster), course=named) as folder,
         tempfile.TemporaryDirectory() as scratch,
     ):
         course = named or binding.course_of(folder.history.course, out)

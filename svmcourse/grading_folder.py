@@ -61,7 +61,15 @@ class GradingFolder:
                 f"Put back {record.folder} from your backup, or grade into a new folder."
             )
         if is_new and not create:
-            raise CourseError(f"{root} is no grading folder. Name the --out of `svmcourse grade`.")
+            raise CourseError(
+                f"{root.resolve()} is no grading folder. Are you in the right folder? Only "
+                "`svmcourse grade` with a download starts a new one."
+            )
+        if is_new and (outer := next(filter(_is_in_use, root.resolve().parents), None)):
+            raise CourseError(
+                f"{root.resolve()} would be a new grading folder inside {outer}, which is one "
+                f"already. Nothing was changed. Give --out {outer}."
+            )
         with _locked(record), _write_failures_named(root):
             folder = cls(record)
             if record.exists:
@@ -160,8 +168,9 @@ class GradingFolder:
 
 def _changes(before: dict[str, Standing], now: dict[str, Standing]) -> Iterator[Change]:
     """Final marks, which may have been uploaded, and automatic ones that are now different."""
+    by_handin = {standing.subject.handin: standing for standing in now.values() if standing.work}
     for student, old in before.items():
-        new = now.get(student)
+        new = now.get(student) or by_handin.get(old.subject.handin)  # a roster may change the id
         score, final = (new.score, new.final) if new else (None, False)
         if old.final:
             has_changed = (old.score, old.final) != (score, final)
@@ -171,6 +180,10 @@ def _changes(before: dict[str, Standing], now: dict[str, Standing]) -> Iterator[
             )
         if has_changed:
             yield Change(student, old.score, score, final)
+
+
+def _is_in_use(folder: Path) -> bool:
+    return Record(folder).exists and Course.at(folder) is None
 
 
 def _has_results(root: Path) -> bool:

@@ -87,6 +87,9 @@ def _traces(state: AssignmentState, who: str, rows: list[Student]) -> Traces:
             senders |= {a.handin.sender for a in everything.values() if _sent(a, roster, row)}
             traces.ids |= {row.id} if roster is state.roster else set()
     owners = {key: state.owners.of(arrival) for key, arrival in everything.items()}
+    for each in state.history.ever(facts.Assigned, state.assignment):
+        if each.fact.student and each.fact.handin not in state.arrivals:
+            owners[each.fact.handin] = state.owners.named(each.fact.student)
     # Someone who has left the class is no longer on the roster, and has an id of their own.
     others = {state.owners.of_sender(sender) for sender in senders}
     others |= {known_student(state, who) or who} & {
@@ -98,7 +101,8 @@ def _traces(state: AssignmentState, who: str, rows: list[Student]) -> Traces:
         if owners[key] in traces.ids:
             traces.handins.append(arrival.handin)
             traces.tokens.add(key)
-            traces.sender_tokens |= set() if arrival.assigned_to else {_of_sender(arrival.handin)}
+            is_own_account = not arrival.assigned_to and not arrival.handin.is_stray
+            traces.sender_tokens |= {_of_sender(arrival.handin)} if is_own_account else set()
     typed = [text for text in _typed_names(state) if state.owners.named(text) in traces.ids]
     traces.tokens |= set(map(_of_name, [*typed, *traces.ids]))
     traces.tokens -= {_of_name("")}

@@ -4,11 +4,13 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 
 from svmcourse.lms.moodle import Progress
+from svmcourse.lms.submissions import Kind
 from svmcourse.notebooks.choose import which_counts
 from svmcourse.record.facts import Lost, PolicySet, Rostered
-from svmcourse.record.late import Lateness, in_utc
+from svmcourse.record.late import Lateness, in_utc, lateness
 from svmcourse.record.state import AssignmentState
 from svmcourse.record.work import Work
 
@@ -60,14 +62,18 @@ def of_the_choice(student: str, work: Work, state: AssignmentState) -> Iterator[
     if rivals := [rival.handin for rival in work.counting.rivals]:
         names = [f"{each.title} ({each.short_id})" for each in (handin, *rivals)]
         remedy = f"Choose one, as in {command('assign', rivals[-1].short_id, student)}."
-        if any(each.sender.kind == "moodle" for each in (handin, *rivals)):
+        if any(each.sender.kind == Kind.MOODLE for each in (handin, *rivals)):
             remedy = f"{_BOTH_AGAIN} Or: {remedy}"
         yield Problem(which_counts(names[0], names[1:]), remedy)
     elif progress.submitted and work.counting.submitted:
         stamps = [a.submitted.replace(tzinfo=None) for a in state.handins[student] if a.submitted]
         if progress.submitted.replace(tzinfo=None) > max(stamps):
             when = f"{progress.submitted:%Y-%m-%d %H:%M}"
-            yield Problem(f"Moodle has a later hand-in, of {when}, than this one.", _BOTH_AGAIN)
+            yield Problem(
+                f"Moodle's worksheet now has a later time, {when}, than this file came with.",
+                f"{_BOTH_AGAIN} If the file is then still the same, that time is its own: "
+                f"{command('assign', student, student, '--handed-in', when)}.",
+            )
     if progress.draft and handin.is_from_lms:
         remedy = f"Count it with --accept, or {command('withdraw', student)}."
         yield Problem("Moodle lists this hand-in as a draft that was not submitted.", remedy)
@@ -103,21 +109,40 @@ def of_the_time(student: str, late: Lateness, state: AssignmentState) -> Iterato
         remedy = command("assign", student, student, "--handed-in", "TIME")
         remedy = f"Give it with {remedy}, or take it as on time with --accept."
         yield Problem("There is no time stamp, so lateness is unknown.", remedy)
-    elif late.share and (unowned := state.unowned_extensions):
+        return
+    if late.share and (unowned := state.unowned_extensions):
         remedy = f"It is for {unowned[0].student!r}. Give the --extensions again."
         yield Problem("It is late, and an extension that matches nobody may be for it.", remedy)
-    elif (due := _progress(student, state).due) and not late.extension:
-        # An override that shortens the time. The class's own date in Moodle is not one.
-        dates = Counter(s.progress.due for s in state.owners.enrolled.values())
-        own = in_utc(due, state.policy)
-        if (
-            own
-            and own < late.submitted
-            and own < state.policy.due
-            and 2 * dates[due] <= dates.total()
-        ):
-            remedy = "Enter a mark, or keep the class's deadline with --accept."
-            yield Problem("It came after this student's own, earlier due date in Moodle.", remedy)
+    if late.share and _had_more_time(student, late, state):
+        yield Problem(
+            "It is late, but an earlier roster gave a later deadline from Moodle.",
+            "Grade with a new worksheet. If that deadline was taken back, keep the penalty with "
+            "--accept.",
+        )
+    if not late.extension and _is_past_an_earlier_override(student, late.submitted, state):
+        remedy = "Enter a mark, or keep the class's deadline with --accept."
+        yield Problem("It came after this student's own, earlier due date in Moodle.", remedy)
+
+
+def _had_more_time(student: str, late: Lateness, state: AssignmentState) -> bool:
+    """An extension changes no time in a worksheet, so nothing shows which worksheet is newer."""
+    sender = state.work[student].counting.stamped.handin.sender
+    for each in state.history.in_force(Rostered, state.assignment):
+        row = each.fact.roster.match(sender) or each.fact.roster.find(student)
+        then = lateness(late.submitted, state.policy, progress=row.progress if row else None)
+        if then.share < late.share:
+            return True
+    return False
+
+
+def _is_past_an_earlier_override(student: str, submitted: datetime, state: AssignmentState) -> bool:
+    due = _progress(student, state).due
+    own, of_class = in_utc(due, state.policy), state.policy.due
+    if own is None or of_class is None or own >= min(submitted, of_class):
+        return False
+    # The date that most students have is the class's own in Moodle, and no override.
+    dates = Counter(enrolled.progress.due for enrolled in state.owners.enrolled.values())
+    return 2 * dates[due] <= dates.total()
 
 
 def of_an_absence(student: str, state: AssignmentState) -> Iterator[Problem]:

@@ -88,6 +88,11 @@ class _Class:
             )
             for cell, answer in answers.items()
         }
+        for question in state.master.questions if work else ():
+            # Once the new answer has been marked, a comment on the old one is of no more concern.
+            found, own = said[question.slot.name], (cells[s.name].manual for s in question.graded)
+            if found and not found.is_current and any(m and m.is_current for m in own):
+                said[question.slot.name] = None
         enrolled = state.owners.enrolled.get(student)
         late = lateness(
             work.counting.submitted if work else None,
@@ -147,6 +152,15 @@ class _Class:
             yield Problem(
                 "A mark for the whole assignment was entered before this hand-in came.",
                 f"{problems.command('enter', student, 'POINTS')}, or set it aside with --accept.",
+            )
+        elif given.whole and any(
+            cell.manual and cell.manual.recorded.number > given.whole.recorded.number
+            for cell in given.cells.values()
+        ):
+            yield Problem(
+                "An answer was marked after one mark was entered for the whole assignment.",
+                f"To count the answers' marks, `svmcourse undo` step "
+                f"{given.whole.recorded.step.number}. To keep the one mark, use --accept.",
             )
         entered = [(name, cell.hand_score, cell.points) for name, cell in given.cells.items()]
         for name, score, most in [*entered, ("the assignment", given.whole_score, given.max_score)]:

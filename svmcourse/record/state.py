@@ -56,8 +56,14 @@ class AssignmentState:
     @cached_property
     def strays(self) -> list[Arrival]:
         """Files that name no sender, and that nobody has assigned or withdrawn."""
-        undecided = (a for a in self.arrivals.values() if not a.assigned and not a.withdrawn)
+        undecided = (a for a in self.arrivals.values() if not a.assigned_to and not a.withdrawn)
         return [arrival for arrival in undecided if arrival.handin.is_stray]
+
+    @property
+    def roster_fits(self) -> bool:
+        """False if the LMS's download and the roster have several students and none in common."""
+        senders = [s for s, own in self.sent.items() if not all(a.withdrawn for a in own)]
+        return len(senders) < 2 or not self.owners.enrolled.keys().isdisjoint(senders)
 
     @cached_property
     def work(self) -> dict[str, Work]:

@@ -97,10 +97,10 @@ def _totals(summary: Summary) -> Iterator[str]:
             f"Waiting for a marker: {waiting}. Start `jupyter lab` in {summary.folder}, choose "
             "Nbgrader > Formgrader > Manual Grading, and afterwards run `svmcourse grade` again."
         )
-    if changed := [s.student for s in rows if s.outdated and s.whole_score is None]:
+    if changed := [s.student for s in rows if set(s.outdated) & set(s.waiting)]:
         yield (
             "Resubmitted after marking, so the earlier mark, extra credit and comment do not "
-            f"count until a marker looks again: {some(changed)}."
+            f"count until a marker changes the mark or presses Resolve: {some(changed)}."
         )
     no_zero = defaultdict(list)
     for standing in rows:

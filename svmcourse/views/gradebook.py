@@ -168,7 +168,8 @@ class _Writer:
         student, late, due = standing.student, standing.late, self._state.policy.due
         submission, notebook = (digest_of(self._name, kind, student) for kind in ("of", "by"))
         # The formgrader writes names into its page unescaped.
-        first, _, last = re.sub(r"[<>\"&]", " ", standing.name).rpartition(" ")
+        name = re.sub(r"[<>\"&]", " ", standing.name)
+        first, _, last = name.partition(", ")[::-1] if ", " in name else name.rpartition(" ")
         self._insert("student", id=student, first_name=first, last_name=last)
         extra_time = late.due - due.astimezone(UTC) if late.due and due else None
         self._insert(

@@ -97,7 +97,13 @@ def _uploads(
 ) -> tuple[dict[str, bytes], list[str]]:
     files: dict[str, bytes] = {}
     remarks: list[str] = []
-    if state.roster:
+    if state.rostered and not state.roster_fits:
+        remarks.append(
+            f"No hand-in from the LMS matches the roster of step {state.rostered.step.number}, so "
+            "there is no sheet to upload. If it is another class's or another assignment's, give "
+            "the right --roster."
+        )
+    elif state.roster:
         sheet, remarks = fill_sheet(
             state.roster, state.assignment, _sheet_marks(state, rows), state.policy.column
         )

@@ -15,7 +15,7 @@ from svmcourse.cli import main
         ("grade 01-hyperplanes full --out full/o", "inside the hand-ins"),
         ("grade 01-hyperplanes full --out file", "is a file"),
         ("grade 01-hyperplanes full --out o --roster absent.csv", "absent.csv"),
-        ("grade 01-hyperplanes --out o", "Name a download"),
+        ("grade 01-hyperplanes --out o", "no grading folder. Are you in the right folder"),
         ("grade 01-hyperplanes full --out o --encoding klingon", "no --encoding"),
         ("grade 01-hyperplanes full --out o --course full", "is no course"),
         ("explain full ann", "is no grading folder"),

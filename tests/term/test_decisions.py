@@ -216,3 +216,42 @@ def test_erasing_asks_first_and_keeps_what_another_student_handed_in_too(term, m
     term.do("erase", "a", "--yes")
     assert finals(term.grade()) == {"b": 10}
     assert term.summary.ran == 0
+
+
+def test_a_cells_mark_is_not_hidden_by_an_earlier_mark_for_the_whole(term):
+    term.grade({"a": term.right().set(why="So.")})
+    term.do("enter", "a", 2)
+    assert "`svmcourse undo` step 2" in term.do("enter", "a", 2, "--cell", "why")
+    assert finals(term.rows) == {"a": None}
+    term.do("undo", 2)
+    assert finals(term.rows) == {"a": 12}
+
+
+def test_a_new_mark_ends_the_warning_about_a_resubmission(term):
+    term.grade({"a": term.right().set(why="So.")})
+    term.mark_by_hand("a", 1, comment="More.")
+    term.grade({"a": term.right().set(why="So, since.")})
+    assert "Resubmitted" not in term.do("enter", "a", 2, "--cell", "why")
+    assert (term.rows["a"]["score"], term.rows["a"]["note"]) == ("12", "")
+
+
+@pytest.mark.parametrize("undo", [False, True])
+def test_a_mailed_file_that_first_went_to_the_wrong_student(term, undo):
+    give(World(term, "canvas"), Paper(1, 1, is_right=False))
+    mail = term.file("from Aalto.ipynb", term.right().set(why="Private mail."))
+    term.do("assign", mail, "1002")
+    if undo:
+        term.do("undo")
+    term.do("assign", mail, "1001")
+    assert [term.rows[student]["score"] for student in ("1001", "1002")] == ["10", "7"]
+    term.do("erase", "1001", "--yes")
+    assert traces(term.out, *PERSONAL) == []
+    assert finals(term.rows)["1002"] == 7
+
+
+def test_erasing_reaches_a_mailed_file_whose_step_was_undone(term):
+    give(World(term, "canvas"), Paper(1, 1))
+    term.do("assign", term.file("mail.ipynb", term.right().set(why="Private mail.")), "1001")
+    term.do("undo")
+    term.do("erase", "1001", "--yes")
+    assert traces(term.out, *PERSONAL) == []

@@ -1,6 +1,7 @@
 """An instructor's slips with downloads, rosters and policies. None may give a wrong final mark."""
 
 import itertools
+import shlex
 import shutil
 import zipfile
 
@@ -8,7 +9,7 @@ import pytest
 
 from svmcourse.course import Course
 from svmcourse.errors import CourseError
-from tests.grading.toy import NAME, WRONG, Notebook, brief, contents, hand_in
+from tests.grading.toy import NAME, WRONG, Notebook, brief, contents, hand_in, run
 from tests.term.world import KINDS, START, Paper, World
 
 DEADLINE = {"deadline": f"{START} UTC", "late_penalty": 25}
@@ -277,3 +278,44 @@ def test_an_accept_in_a_repeated_command_does_not_cover_a_new_hand_in(term):
     assert finals(term.grade({"a": b""}, accept=["a"])) == {"a": 0}
     assert finals(term.grade({"a": bytes(term.right())[:-9]}, accept=["a"])) == {"a": None}
     assert finals(term.grade(accept=["a"])) == {"a": 0}
+
+
+def test_moodle_a_worksheet_from_before_an_extension_does_not_take_it_back(term):
+    world = World(term, "moodle")
+    plain = world.roster([LATE])
+    header, first, *rest = plain.read_text().splitlines()
+    extension = '"Submitted - Extension granted until: Friday, 6 March 2026, 11:59 PM"'
+    extended = term.file(
+        "extended.csv", "\n".join([f"{header},Status", f"{first},{extension}", *rest])
+    )
+    marks = [
+        finals(term.grade(handins=world.download([LATE]), roster=roster, **DEADLINE))["1001"]
+        for roster in (plain, extended, plain, extended, world.table([("id",), (1001,)]))
+    ]
+    assert marks == [4, 10, None, 10, None]
+
+
+def test_moodle_a_download_that_first_came_with_an_old_worksheet(term):
+    world = World(term, "moodle")
+    term.grade(handins=world.download([LATE]), roster=world.roster([ON_TIME]), **DEADLINE)
+    assert give(world, LATE)["1001"] is None
+    remedy = term.summary.standings[0].problems[0].remedy
+    term.do("assign", *shlex.split(remedy.partition("ASSIGNMENT ")[2].rstrip("`.")))
+    assert finals(term.rows)["1001"] == give(world, LATE)["1001"] == 4
+
+
+def test_another_assignments_worksheet_gets_no_marks(term):
+    world = World(term, "moodle")
+    give(world, ON_TIME, Paper(2, 1))
+    term.do("enter", "Cy Costa", 5)
+    term.grade(roster=term.file("other.csv", world.roster().read_text().replace(" 100", " 200")))
+    assert not list((term.out / "upload").glob("*.csv"))
+    assert any("give the right --roster" in remark for remark in term.summary.remarks)
+
+
+def test_a_command_from_inside_the_grading_folder_starts_no_second_one(term):
+    term.grade({"a": term.right()})
+    for handins in ([term.handins], []):
+        with pytest.raises(CourseError, match="grading folder"):
+            run("grade", NAME, *handins, "--out", "grading", cwd=term.out)
+    assert not (term.out / "grading").exists()
