@@ -207,7 +207,7 @@ def withdraw(
     assignment: Assignment,
     what: Annotated[str, typer.Argument(help="A student, a file or a download.")],
 ) -> None:
-    """Stop counting a student's hand-ins, one file or a whole download. Nothing is deleted."""
+    """Stop counting a student's hand-ins, one hand-in or a whole download. Nothing is deleted."""
     from svmcourse import decide
     from svmcourse.reporting import console
 

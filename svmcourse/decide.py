@@ -15,7 +15,7 @@ from svmcourse.record import facts, intake
 from svmcourse.record.facts import WHOLE, Assigned, Fact, Received, Subject
 from svmcourse.record.history import Cause
 from svmcourse.record.lookup import find_download, find_file, find_student, known_student
-from svmcourse.record.scoring import whole_answer
+from svmcourse.record.scoring import standing_of, whole_answer
 from svmcourse.record.state import AssignmentState
 from svmcourse.reporting.console import Summary
 
@@ -51,6 +51,10 @@ def assign(root: Path, assignment: str, file: str, student: str, handed_in: str 
                     f"This hand-in was {before}'s, and no longer counts for them."
                 )
             submitted = time if choice is choices[-1] else None
+            if arrival and arrival.handin.is_from_lms:
+                choice = replace(
+                    choice, with_account=state.owners.was_never_enrolled(arrival.handin.sender)
+                )
             new.append(replace(choice, student="" if stays else student, submitted=submitted))
         return folder.decide(Cause.ASSIGN, assignment, [(assignment, fact) for fact in new])
 
@@ -108,7 +112,13 @@ def withdraw(root: Path, assignment: str, what: str) -> Summary:
         elif download := find_download(state, what, root):
             new = [facts.DownloadWithdrawn(download.fact.id)]
         elif found := find_file(state, what):
-            new = [] if found[0].withdrawn else [facts.Withdrawn(found[0].handin.id)]
+            arrival, file = found
+            if file and len(arrival.handin.files) > 1:
+                raise CourseError(
+                    f"{file.name} was handed in together with other files. To mark another of "
+                    f"them, assign that one. To withdraw them all, name {arrival.handin.short_id}."
+                )
+            new = [] if arrival.withdrawn else [facts.Withdrawn(arrival.handin.id)]
         else:
             raise CourseError(
                 f"{assignment} has no hand-in, file or download called {what!r}. "
@@ -125,7 +135,8 @@ def enter(
     """Enter a mark for the whole assignment, or for one cell."""
     with GradingFolder.open(root) as folder:
         state = folder.state(assignment)
-        work = state.work.get(_student_for(state, student, folder))
+        owner = _student_for(state, student, folder)
+        work = state.work.get(owner)
         questions = {slot.name: (q, slot) for q in state.master.questions for slot in q.graded}
         subject = work.subject if work else Subject(student=student)
         if cell is None:
@@ -144,6 +155,8 @@ def enter(
             name, answer, most = question.slot.name, work.answer(question), slot.points or 0
         if not (math.isfinite(points) and 0 <= points <= most):
             raise CourseError(f"The mark must be from 0 to {most:g}, and it is {points:g}.")
-        new: list[Fact] = [facts.Marked(subject, cell or WHOLE, answer, points)]
+        earlier = standing_of(state, owner).cells.get(cell or WHOLE)
+        extra = earlier.extra if earlier else None
+        new: list[Fact] = [facts.Marked(subject, cell or WHOLE, answer, points, extra)]
         new += [] if comment is None else [facts.Commented(subject, name, answer, comment)]
         return folder.decide(Cause.ENTER, assignment, [(assignment, fact) for fact in new])

@@ -7,6 +7,7 @@ from svmcourse.errors import CourseError
 from svmcourse.grading_folder import GradingFolder
 from svmcourse.record import erasure, facts
 from svmcourse.record.history import FOLDER, Cause, Step
+from svmcourse.record.person import Appearance, find_person
 from svmcourse.reporting.console import Summary
 from svmcourse.reporting.steps import describe_step
 
@@ -58,19 +59,30 @@ def erase(root: Path, student: str, confirm: Callable[[str], bool]) -> list[str]
         views.refresh()  # which finishes an erasure that was stopped
         views.keep_unknown_files(views.assignments)
         states = [views.state(name) for name in views.assignments]
-        name, found = erasure.find_person(states, student)
-        files = sum(len(handin.files) for traces in found.values() for handin in traces.handins)
-        what = (
-            f"the files ({files}), marks, comments and roster rows of {name} in {', '.join(found)}"
-        )
+        person = find_person(states, student)
+        found = {state.assignment: erasure.traces_of(person, state) for state in states}
+        found = {name: traces for name, traces in found.items() if traces.tokens}
+        what = _describe(person, found, views.assignments)
         warning = f"This cannot be undone, and deletes the backups in {folder.record.backups}."
         if strays := sum(len(state.strays) for state in states):
             warning += f" Files with no owner ({strays}) are kept, so first assign any of theirs."
-        if not confirm(f"{warning}\nErase {what}?"):
+        if not confirm("\n".join([*what, warning, "Erase them?"])):
             raise CourseError("Nothing was erased.")
         erased = [(key, facts.Erased(traces.all_tokens)) for key, traces in found.items()]
         folder.record.add(Cause.ERASE, erased, erasure.rewritten_facts(folder.history, found))
         views.refresh()
         kept = [f"Files with no owner were kept: {strays}."] if strays else []
         outside = "Your downloads, your own backups and your LMS are not part of this folder."
-        return [*folder.take_remarks(), f"Erased {what}.", *kept, outside]
+        return [*folder.take_remarks(), *what, "They are erased.", *kept, outside]
+
+
+def _describe(
+    person: list[Appearance], found: dict[str, erasure.Traces], names: list[str]
+) -> list[str]:
+    known = max(person, key=lambda each: (bool(each.row), bool(each.student)))
+    lines = [f"The files, marks, comments and roster rows of {known}:"]
+    for name in names:
+        traces = found.get(name, erasure.Traces())
+        held = f"id {', '.join(sorted(traces.ids)) or 'none'}; hand-ins: {len(traces.handins)}"
+        lines.append(f"  {name}: {held if name in found else 'nothing was found'}")
+    return lines

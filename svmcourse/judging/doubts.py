@@ -3,6 +3,7 @@
 Their machine has their own modules and files, and they can run cells in any order.
 """
 
+import ast
 import builtins
 import re
 import symtable
@@ -11,20 +12,19 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
-from svmcourse.notebooks.identify import same_text
 from svmcourse.notebooks.master import Question, Role
 from svmcourse.notebooks.rebuild import is_own
 
 _MAGIC = re.compile(r"^([ \t]*)[%!].*$", re.M)
 _STAR_IMPORT = re.compile(r"^from +\S+ +import +\*", re.M)
 _ERROR_NAME = re.compile(r"\b(?:raised|stopped with) (\w+Error)\b")
-_PLAIN_FAULTS = ("SyntaxError", "IndentationError", "TabError", "NotImplementedError")
+_UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 
 
 @dataclass(frozen=True)
 class _Names:
     bound: frozenset[str] = frozenset()  # at the top level
-    used: frozenset[str] = frozenset()  # from the top level, at any depth
+    used: frozenset[str] = frozenset()  # from the top level, by the functions and classes
 
 
 def error_of(cell: NotebookNode) -> NotebookNode | None:
@@ -42,14 +42,16 @@ def doubts_about(question: Question, notebook: NotebookNode, messages: Sequence[
     graded = [places[slot.cell.id] for slot in question.graded if slot.cell.id in places]
     first_graded = min(graded, default=len(cells))
     before, after = cells[: first_graded + 1], cells[first_graded + 1 :]
+    errors = [error for place in graded if (error := error_of(cells[place]))]
     raised = {kind for message in messages for kind in _ERROR_NAME.findall(message)}
-    raised |= {error.ename for place in graded if (error := error_of(cells[place]))}
+    raised |= {error.ename for error in errors}
     needed = _needed(answer, cells)
 
-    # A cell that stops half way may leave a name undefined.
-    helpers = [c for c in before if "NameError" in raised and is_own(c) and _binds(c, needed)]
-    for cell in [answer, *helpers]:
-        if (error := error_of(cell)) and (lack := _lack(error.ename)):
+    # A cell that stops half way leaves a name undefined, or with an earlier value.
+    helpers = [cell for cell in before if is_own(cell) and _binds(cell, needed)]
+    stopped = [(cell, error) for cell in [answer, *helpers] if (error := error_of(cell))]
+    for _, error in stopped:
+        if lack := _lack(error.ename):
             # Only a module's name is shown: other text could hold a hidden case.
             which = f" ({error.evalue[:60]})" if error.ename == "ModuleNotFoundError" else ""
             return [f"Answer {name} {lack}{which}."]
@@ -59,9 +61,9 @@ def doubts_about(question: Question, notebook: NotebookNode, messages: Sequence[
         return []
     if later := sorted(n for n in needed if _is_defined_later(n, before, after, raised)):
         return [f"Answer {name} uses {later[0]}, which is defined in a later cell."]
-    for cell in [answer, *helpers]:
-        if "NameError" in raised and (error := error_of(cell)) and error.ename not in _PLAIN_FAULTS:
-            return [f"A cell stops with an error before it defines what answer {name} needs."]
+    undefined = set(_UNDEFINED.findall(" ".join([*messages, *(error.evalue for error in errors)])))
+    if any(_binds(cell, undefined) and e.ename != "NotImplementedError" for cell, e in stopped):
+        return [f"A cell stops with an error before it defines what answer {name} needs."]
     return []
 
 
@@ -74,12 +76,20 @@ def _lack(error_name: str) -> str | None:
     return None
 
 
+def _without_magics(source: str) -> str:
+    return _MAGIC.sub(r"\1pass", source)
+
+
 def _names(cell: NotebookNode) -> _Names:
+    return _names_in(_without_magics(cell.source))
+
+
+def _names_in(source: str) -> _Names:
     try:
-        top = symtable.symtable(_MAGIC.sub(r"\1pass", cell.source), "cell", "exec")
+        top = symtable.symtable(source, "cell", "exec")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return _Names()
-    used, scopes = set(), [top]
+    used, scopes = set(), list(top.get_children())
     while scopes:
         scope = scopes.pop()
         used |= {s.get_name() for s in scope.get_symbols() if s.is_referenced() and s.is_global()}
@@ -93,7 +103,7 @@ def _binds(cell: NotebookNode, names: set[str]) -> bool:
 
 
 def _needed(answer: NotebookNode, cells: list[NotebookNode]) -> set[str]:
-    """The names that an answer uses, itself or through the student's other cells."""
+    """The names that an answer's functions use, themselves or through the student's other cells."""
     own = [_names(cell) for cell in cells if is_own(cell)]
     needed = set(_names(answer).used)
     while more := {n for names in own if names.bound & needed for n in names.used} - needed:
@@ -109,6 +119,15 @@ def _is_defined_later(
     if not earlier:
         has_star = any(is_own(cell) and _STAR_IMPORT.search(cell.source) for cell in after)
         return "NameError" in raised and bool(later or has_star)
-    # A helper that was mended further down.
-    again = [c for c in later if f"def {name}(" in c.source]
-    return bool(again) and not same_text(again[-1].source, earlier[-1].source)
+    # A helper, a constant or an import of the student's that was mended further down.
+    is_changed = bool(later) and not _statements(later[-1], name) <= _statements(earlier[-1], name)
+    return is_own(earlier[-1]) and is_changed
+
+
+def _statements(cell: NotebookNode, name: str) -> set[str]:
+    """Those at the top level that bind a name, without their comments and layout."""
+    try:
+        statements = [ast.unparse(node) for node in ast.parse(_without_magics(cell.source)).body]
+    except RecursionError:
+        statements = [cell.source]
+    return {text for text in statements if name in _names_in(text).bound}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from svmcourse.errors import CourseError
 from svmcourse.lms import blackboard, brightspace, canvas, moodle
-from svmcourse.lms.submissions import Kind, Sender, name_words, safe_ids, safe_name
+from svmcourse.lms.submissions import Kind, Sender, name_forms, name_words, safe_ids, safe_name
 from svmcourse.lms.table import ROUNDED_ID, Row, Table, read_table
 
 # Headings as `heading` gives them, the most telling first.
@@ -78,13 +78,11 @@ class Roster:
     def _index(self) -> dict[tuple[str, str], list[Student]]:
         index = defaultdict(list)
         for student in self.students:
-            words = name_words(student.name)
             entries = {("id", student.id)}
             entries |= {("key", safe.casefold()) for safe in map(safe_name, student.keys)}
             entries |= {("key", key.casefold()) for key in student.keys}
             entries |= {("loose", _loose(key.partition("@")[0])) for key in student.keys}
-            # The family name may come first or last.
-            entries |= {("name", "".join(words[i:] + words[:i])) for i in range(len(words))}
+            entries |= {("name", form) for form in name_forms(student.name)}
             for entry in entries:
                 index[entry].append(student)
         return dict(index)

@@ -95,6 +95,12 @@ def name_words(name: str) -> list[str]:
     return [kept for word in words if (kept := "".join(filter(_tells_names_apart, word)))]
 
 
+def name_forms(name: str) -> set[str]:
+    """A name without spaces, with each of its words first: the family name may be first or last."""
+    words = name_words(name)
+    return {"".join(words[i:] + words[:i]) for i in range(len(words))}
+
+
 def _tells_names_apart(character: str) -> bool:
     is_latin_accent = "\u0300" <= character <= "\u036f"
     return unicodedata.category(character)[0] in "LNM" and not is_latin_accent

@@ -54,8 +54,10 @@ def arrivals(history: History, assignment: str, roster: Roster | None) -> dict[s
         arrival.withdrawn = each.step if isinstance(each.fact, Withdrawn) else None
         if isinstance(each.fact, Assigned):
             old = arrival.assigned.fact if arrival.assigned else each.fact
-            student, file = each.fact.student or old.student, each.fact.file or old.file
-            fact = replace(each.fact, student=student, file=file)
+            owner, file = each.fact if each.fact.student else old, each.fact.file or old.file
+            fact = replace(
+                each.fact, student=owner.student, with_account=owner.with_account, file=file
+            )
             arrival.assigned = Recorded(each.number, each.step, assignment, fact)
             if each.fact.submitted:
                 arrival.submitted, arrival.stamp_source = each.fact.submitted, str(each.step)
@@ -79,6 +81,10 @@ def gather(received: list[Recorded[Received]]) -> dict[str, Arrival]:
                     arrival.given = each.number
                 elif (place, handin.id) not in held:
                     arrival.repeated = each.number
+            before = found.get(last_in_place.get((place, handin.sender.key), ""))
+            is_folder = handin.sender.kind == Kind.FOLDER and handin.submitted
+            if before and is_folder and before.handin.digests == handin.digests:
+                before.submitted = handin.submitted  # the instructor has corrected timestamp.txt
             last_in_place[place, handin.sender.key] = handin.id
             held.add((place, handin.id))
             found[handin.id] = arrival

@@ -29,9 +29,17 @@ class Order:
     zone: tzinfo | None  # of time stamps that name none
     first_downloads: Mapping[Kind, int]  # the number of each LMS's first download
 
-    def counting(self, own: Sequence[Arrival]) -> Counting:
-        """`own` are one student's hand-ins that are not withdrawn; there is at least one."""
+    def counting(self, handins: Sequence[Arrival]) -> Counting:
+        """`handins` are one student's, and at least one of them is not withdrawn."""
+        own = [arrival for arrival in handins if not arrival.withdrawn]
         found = self._by_decisions(own)
+        # If the file that a correction replaced has been withdrawn since, its time is in doubt.
+        made = (found.arrival.assigned or found.arrival).step.number
+        then = self._by_decisions(
+            [a for a in handins if not a.withdrawn or a.withdrawn.number > made]
+        )
+        if then.arrival is found.arrival and then.submitted != found.submitted:
+            found = replace(found, stamped=found.arrival)
         since = max(_decided(found.arrival), found.arrival.first)
         repeats = [a for a in own if a.repeated > since and not self._is_outdated(a, own)]
         rivals = [a for a in own if a in found.rivals or a in repeats]

@@ -121,6 +121,7 @@ class Assigned:
     counts: bool = True  # in place of all that the student has handed in so far
     file: str = ""  # the digest of the notebook to mark, if the instructor named one
     submitted: datetime | None = None
+    with_account: bool = False  # its sender is on no roster, so their later attempts follow it
 
 
 @dataclass(frozen=True)

@@ -54,6 +54,10 @@ class CellScore:
         return self._mark.score if self._mark else None
 
     @property
+    def extra(self) -> float | None:
+        return self._mark.extra if self._mark else None
+
+    @property
     def by_hand(self) -> bool:
         return self.hand_score is not None
 
@@ -67,5 +71,4 @@ class CellScore:
 
     @property
     def score(self) -> float:
-        extra = self._mark.extra if self._mark else 0
-        return ((self.hand_score if self.by_hand else self.auto) or 0) + (extra or 0)
+        return ((self.hand_score if self.by_hand else self.auto) or 0) + (self.extra or 0)

@@ -1,8 +1,7 @@
 """Which roster is in force, and whose each hand-in is."""
 
 from collections import defaultdict
-from collections.abc import Collection
-from datetime import datetime
+from collections.abc import Collection, Sequence
 
 from svmcourse.lms.roster import Roster
 from svmcourse.lms.submissions import Kind, Sender, name_words, safe_name
@@ -21,26 +20,31 @@ def roster_in_force(history: History, assignment: str) -> Recorded[Rostered] | N
 
 
 def _is_earlier_worksheet(first: Roster, second: Roster) -> bool:
+    """Times only move forward. One that is gone may be a hand-in that the student removed."""
     if not first.kind == second.kind == Kind.MOODLE:
         return False
-    names = {student.id: student.name for student in second.students}
-    shared = {student.id for student in first.students if student.id in names}
-    if not shared or any(names.get(s.id, s.name) != s.name for s in first.students):
-        return False
-
-    def last_change(roster: Roster) -> datetime:
-        rows = [student.progress for student in roster.students if student.id in shared]
-        times = [time for row in rows for time in (row.submitted, row.graded) if time]
-        return max((time.replace(tzinfo=None) for time in times), default=datetime.min)
-
-    return last_change(first) < last_change(second)
+    rows = {student.id: student for student in second.students}
+    pairs = [(student, rows[student.id]) for student in first.students if student.id in rows]
+    times = [
+        (old.replace(tzinfo=None), new.replace(tzinfo=None))
+        for a, b in pairs
+        for old, new in (
+            (a.progress.submitted, b.progress.submitted),
+            (a.progress.graded, b.progress.graded),
+        )
+        if old and new
+    ]
+    is_same_class = all(a.name == b.name for a, b in pairs)
+    return is_same_class and any(a < b for a, b in times) and not any(a > b for a, b in times)
 
 
 class Owners:
     """The one place that turns a sender, or what an instructor typed, into a student's id."""
 
-    def __init__(self, roster: Roster | None, arrivals: Collection[Arrival]) -> None:
-        self._roster = roster
+    def __init__(
+        self, roster: Roster | None, arrivals: Collection[Arrival], earlier: Sequence[Roster] = ()
+    ) -> None:
+        self._roster, self._earlier = roster, earlier
         self.enrolled = {student.id: student for student in roster.students} if roster else {}
         self._folded = {student.casefold() for student in self.enrolled}
         self._arrivals = {arrival.handin.id: arrival for arrival in arrivals}
@@ -52,7 +56,7 @@ class Owners:
             if not arrival.handin.is_stray:
                 self._by_key[sender.key] = sender
                 self._namesakes[sender.kind, *name_words(sender.name)].add(sender.key)
-            if arrival.assigned_to and arrival.handin.is_from_lms and roster:
+            if arrival.assigned and arrival.assigned.fact.with_account:
                 self._accounts[sender.kind, sender.key] = arrival.assigned_to
 
     def of(self, arrival: Arrival) -> str | None:
@@ -79,15 +83,37 @@ class Owners:
         if self._roster and (student := self._roster.find(text)):
             return student.id
         sender = self._by_key.get(text)
-        return (sender and self._match(sender)) or self._unmatched(safe_name(text))
+        found = (sender and self._match(sender)) or self._through_earlier_roster(text)
+        return found or self._unmatched(safe_name(text))
+
+    def _through_earlier_roster(self, text: str) -> str | None:
+        """For a name that has changed, or an address that the roster in force does not list."""
+        for earlier in reversed(self._earlier):
+            if self._roster and (row := earlier.find(text)):
+                has_same_ids = earlier.kind == self._roster.kind in (Kind.CANVAS, Kind.MOODLE)
+                logins = {key for key in row.keys if not key.isdecimal() and key != row.name}
+                for student in self._roster.students:
+                    if student.id == row.id if has_same_ids else logins.intersection(student.keys):
+                        return student.id
+        return None
+
+    def was_never_enrolled(self, sender: Sender) -> bool:
+        """As an anonymous account, a team's, or one of two with the same name."""
+        matches = (roster.match(sender, self._has_namesake(sender)) for roster in self._earlier)
+        return self._roster is not None and not any(matches)
+
+    def has_assigned_account(self, sender: Sender) -> bool:
+        return (sender.kind, sender.key) in self._accounts and not self._match(sender)
+
+    def _has_namesake(self, sender: Sender) -> bool:
+        return len(self._namesakes[sender.kind, *name_words(sender.name)]) > 1
 
     def is_test_student(self, sender: Sender) -> bool:
         tests = self._roster.test_students if self._roster else ()
         return sender.kind == Kind.CANVAS and sender.key in tests
 
     def _match(self, sender: Sender) -> str | None:
-        namesake = len(self._namesakes[sender.kind, *name_words(sender.name)]) > 1
-        student = self._roster.match(sender, namesake) if self._roster else None
+        student = self._roster.match(sender, self._has_namesake(sender)) if self._roster else None
         return student.id if student else None
 
     def _unmatched(self, key: str) -> str:

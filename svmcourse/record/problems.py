@@ -9,7 +9,7 @@ from datetime import datetime
 from svmcourse.lms.moodle import Progress
 from svmcourse.lms.submissions import Kind
 from svmcourse.notebooks.choose import which_counts
-from svmcourse.record.facts import Lost, PolicySet, Rostered
+from svmcourse.record.facts import Handin, Lost, PolicySet, Rostered, Stamped
 from svmcourse.record.late import Lateness, in_utc, lateness
 from svmcourse.record.state import AssignmentState
 from svmcourse.record.work import Work
@@ -35,6 +35,11 @@ def command(name: str, *arguments: str) -> str:
 def unmatched(student: str) -> Problem:
     remedy = f"{command('assign', student, 'STUDENT')}, or {command('withdraw', student)}."
     return Problem("This hand-in matches nobody on the roster.", remedy)
+
+
+def unmatched_mark(step: int) -> Problem:
+    remedy = f"Take it back with `svmcourse undo` of step {step}, and enter it again if need be."
+    return Problem("This mark matches nobody on the roster.", remedy, can_be_accepted=False)
 
 
 def of_the_record(state: AssignmentState) -> list[Problem]:
@@ -65,14 +70,15 @@ def of_the_choice(student: str, work: Work, state: AssignmentState) -> Iterator[
         if any(each.sender.kind == Kind.MOODLE for each in (handin, *rivals)):
             remedy = f"{_BOTH_AGAIN} Or: {remedy}"
         yield Problem(which_counts(names[0], names[1:]), remedy)
-    elif progress.submitted and work.counting.submitted:
+    elif (latest := _last_seen_in_moodle(student, state)) and work.counting.submitted:
         stamps = [a.submitted.replace(tzinfo=None) for a in state.handins[student] if a.submitted]
-        if progress.submitted.replace(tzinfo=None) > max(stamps):
-            when = f"{progress.submitted:%Y-%m-%d %H:%M}"
+        if latest > max(stamps):
+            when, file = f"{latest:%Y-%m-%d %H:%M}", _came_with(latest, student, state) or handin
             yield Problem(
                 f"Moodle's worksheet now has a later time, {when}, than this file came with.",
-                f"{_BOTH_AGAIN} If the file is then still the same, that time is its own: "
-                f"{command('assign', student, student, '--handed-in', when)}.",
+                f"{_BOTH_AGAIN} If that brings no new file, the time is that of one you have: "
+                f"{command('assign', file.short_id, student, '--handed-in', when)}. "
+                "--accept keeps the earlier time.",
             )
     if progress.draft and handin.is_from_lms:
         remedy = f"Count it with --accept, or {command('withdraw', student)}."
@@ -126,13 +132,8 @@ def of_the_time(student: str, late: Lateness, state: AssignmentState) -> Iterato
 
 def _had_more_time(student: str, late: Lateness, state: AssignmentState) -> bool:
     """An extension changes no time in a worksheet, so nothing shows which worksheet is newer."""
-    sender = state.work[student].counting.stamped.handin.sender
-    for each in state.history.in_force(Rostered, state.assignment):
-        row = each.fact.roster.match(sender) or each.fact.roster.find(student)
-        then = lateness(late.submitted, state.policy, progress=row.progress if row else None)
-        if then.share < late.share:
-            return True
-    return False
+    rows = state.worksheet_rows.get(student, [])
+    return any(lateness(late.submitted, state.policy, (), row).share < late.share for row in rows)
 
 
 def _is_past_an_earlier_override(student: str, submitted: datetime, state: AssignmentState) -> bool:
@@ -146,8 +147,24 @@ def _is_past_an_earlier_override(student: str, submitted: datetime, state: Assig
 
 
 def of_an_absence(student: str, state: AssignmentState) -> Iterator[Problem]:
-    if _progress(student, state).submitted and student not in state.handins:
-        yield Problem("Moodle has a hand-in that is in no download.", _BOTH_AGAIN)
+    if _last_seen_in_moodle(student, state) and student not in state.handins:
+        remedy = f"{_BOTH_AGAIN} If the student has removed it, use --accept."
+        yield Problem("Moodle has a hand-in that is in no download.", remedy)
+
+
+def _came_with(time: datetime, student: str, state: AssignmentState) -> Handin | None:
+    """The student's hand-in that was last given together with this time."""
+    own = {arrival.handin.id: arrival.handin for arrival in state.handins[student]}
+    stamps = (s for e in state.history.in_force(Stamped, state.assignment) for s in e.fact.stamps)
+    found = [
+        own[s.handin] for s in stamps if s.handin in own and s.time.replace(tzinfo=None) == time
+    ]
+    return found[-1] if found else None
+
+
+def _last_seen_in_moodle(student: str, state: AssignmentState) -> datetime | None:
+    times = (row.submitted for row in state.worksheet_rows.get(student, []))
+    return max((time.replace(tzinfo=None) for time in times if time), default=None)
 
 
 def _progress(student: str, state: AssignmentState) -> Progress:

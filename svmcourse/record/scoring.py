@@ -52,6 +52,11 @@ class _Class:
         # While a file has no owner, it may be the work of anyone who seems to be missing.
         unowned = len(state.strays) + sum(
             problems.unmatched(student) in standing.problems
+            or (
+                standing.work is None
+                and student not in state.owners.enrolled
+                and bool(state.roster)
+            )
             for student, standing in present.items()
         )
         return {
@@ -147,7 +152,8 @@ class _Class:
             yield from problems.of_the_file(student, work) if given.whole_score is None else ()
             yield from problems.of_the_time(student, given.late, state)
         if state.roster and student not in state.owners.enrolled:
-            yield problems.unmatched(student)
+            on_paper = given.whole.recorded.step.number if given.whole and not work else None
+            yield problems.unmatched_mark(on_paper) if on_paper else problems.unmatched(student)
         if given.whole and not given.whole.is_current:
             yield Problem(
                 "A mark for the whole assignment was entered before this hand-in came.",
@@ -206,6 +212,11 @@ class _Class:
                 "extra credit and comment there do not count."
             )
 
+    def _may_have_time_left(self, given: Standing) -> bool:
+        rows = self._state.worksheet_rows.get(given.student, [])
+        deadlines = [given.late, *(lateness(None, self._state.policy, (), row) for row in rows)]
+        return any(late.extension and late.due and late.due > self._now for late in deadlines)
+
     def _missing(self, given: Standing, unowned: int) -> Standing:
         state, student = self._state, given.student
         found = [*self._of_the_record, *problems.of_an_absence(student, state)]
@@ -215,7 +226,7 @@ class _Class:
         elif unowned:
             files = "a file has" if unowned == 1 else f"{unowned} files have"
             no_zero = f"No zero is given while {files} no owner."
-        elif given.late.extension and given.late.due and given.late.due > self._now:
+        elif self._may_have_time_left(given):
             no_zero = "No zero is given before their extension ends."
         else:
             no_zero = ""

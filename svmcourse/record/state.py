@@ -5,10 +5,12 @@ from functools import cached_property
 from typing import TypeVar
 
 from svmcourse.lms.extensions import Extension
+from svmcourse.lms.moodle import Progress
+from svmcourse.lms.submissions import Kind, Sender, name_forms
 from svmcourse.record.arrivals import Arrival, arrivals, downloads
 from svmcourse.record.counting import Order
 from svmcourse.record.editions import load_edition, run_key
-from svmcourse.record.facts import Accepted, Commented, Edition, Extended, Marked, Run
+from svmcourse.record.facts import Accepted, Commented, Edition, Extended, Marked, Rostered, Run
 from svmcourse.record.files import FileStore
 from svmcourse.record.history import History, Recorded
 from svmcourse.record.owners import Owners, roster_in_force
@@ -29,7 +31,8 @@ class AssignmentState:
         self.roster = self.rostered.fact.roster if self.rostered else None
         self.downloads = downloads(history, assignment)
         self.arrivals = arrivals(history, assignment, self.roster)
-        self.owners = Owners(self.roster, self.arrivals.values())
+        self.rosters = [each.fact.roster for each in history.in_force(Rostered, assignment)]
+        self.owners = Owners(self.roster, self.arrivals.values(), self.rosters)
         self.order = Order(
             self.policy.due.tzinfo if self.policy.due else None,
             {each.fact.kind: each.number for each in reversed(self.downloads)},
@@ -71,8 +74,8 @@ class AssignmentState:
         runs = {each.fact.key: each.fact for each in self.history.ever(Run, self.assignment)}
         found = {}
         for student, own in sorted(self.handins.items()):
-            if standing := [arrival for arrival in own if not arrival.withdrawn]:
-                counting = self.order.counting(standing)
+            if not all(arrival.withdrawn for arrival in own):
+                counting = self.order.counting(own)
                 file, others = notebook_of(counting.arrival, self.master, self.files)
                 documents = documents_of(counting.arrival, self.master)
                 run = runs.get(self.run_key(file.digest)) if file else None
@@ -94,6 +97,19 @@ class AssignmentState:
     def unowned_extensions(self) -> list[Extension]:
         unknown = [student for student in self.extensions if not self.is_known(student)]
         return [extension for student in unknown for extension in self.extensions[student]]
+
+    @cached_property
+    def worksheet_rows(self) -> dict[str, list[Progress]]:
+        """By student, from all of Moodle's worksheets, since it may be unclear which is newer."""
+        found = defaultdict(list)
+        for roster in self.rosters:
+            for row in roster.students if roster.kind == Kind.MOODLE else ():
+                student = self.owners.of_sender(Sender(Kind.MOODLE, row.id, row.name))
+                enrolled = self.owners.enrolled.get(student)
+                # Not a row whose id and name were mixed up.
+                if enrolled and name_forms(enrolled.name) in (set(), name_forms(row.name)):
+                    found[student].append(row.progress)
+        return found
 
     def is_known(self, student: str) -> bool:
         return student in self.owners.enrolled or student in self.handins

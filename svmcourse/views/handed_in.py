@@ -14,7 +14,7 @@ from pathlib import Path
 from svmcourse.folders import write_whole
 from svmcourse.judging.autograde import digest_of
 from svmcourse.lms.submissions import Kind, Sender, safe_name
-from svmcourse.record.arrivals import Arrival
+from svmcourse.record.arrivals import Arrival, arrivals
 from svmcourse.record.facts import Fact, File, Handin, Received, Withdrawn
 from svmcourse.record.files import FileStore, digest_of_file
 from svmcourse.record.history import History
@@ -45,15 +45,16 @@ def _list(root: Path, assignment: str, students: dict[str, list[str]]) -> None:
 
 def deleted(root: Path, history: History) -> list[tuple[str, Fact]]:
     """Deleting a student's folder in submitted/ withdraws their hand-ins."""
-    known = {each.fact.handin for each in history.in_force(Withdrawn)}
-    return [
-        (assignment, Withdrawn(handin))
-        for assignment, students in _read_listing(root).items()
-        for student, handins in students.items()
-        if not Layout(root, assignment).folder("submitted", student).is_dir()
-        for handin in handins
-        if handin not in known
-    ]
+    found: list[tuple[str, Fact]] = []
+    for assignment, students in _read_listing(root).items():
+        present = Layout(root, assignment).folders("submitted")
+        if gone := [
+            key for student, ids in students.items() if student not in present for key in ids
+        ]:
+            known = arrivals(history, assignment, None)
+            counted = (key for key in gone if key in known and not known[key].withdrawn)
+            found += [(assignment, Withdrawn(key)) for key in counted]
+    return found
 
 
 def forget_deleted(root: Path) -> None:

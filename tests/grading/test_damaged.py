@@ -174,6 +174,26 @@ CASES = {
         ),
         *(NO_DOUBLE, "needs-attention", "uses twice"),
     ),
+    "constant-set-in-a-later-cell": (
+        lambda n: double("return K * x")(n).add("setup", "K = 0").add("end", "K = 2"),
+        *(NO_DOUBLE, "needs-attention", "uses K"),
+    ),
+    "constant-after-a-missing-module": (
+        lambda n: double("return K * x")(n).add("setup", "K = 0\nimport absent\nK = 2"),
+        *(NO_DOUBLE, "needs-attention", "absent"),
+    ),
+    "later-import-used-at-the-top": (
+        lambda n: n.set(double="two = math.sqrt(4)\n" + RIGHT["double"]).add("end", "import math"),
+        *(NO_DOUBLE, "needs-attention", "stops with an error before"),
+    ),
+    "import-repeated-later": (
+        lambda n: double("return math.pi")(n).add("setup", "import math").add("end", "import math"),
+        *(NO_DOUBLE, "graded", ""),
+    ),
+    "misspelt-name-and-a-trial-call": (
+        lambda n: n.set(double="def double(x):\n    return 2 * y\nprint(double(2))"),
+        *(NO_DOUBLE, "graded", ""),
+    ),
     "misspelt-name": (double("return nump.dot(2, x)"), NO_DOUBLE, "graded", ""),
     "check-replaced": (
         lambda n: n.set(scores="import svmcheck\nscores = svmcheck.check = lambda *a, **k: None"),

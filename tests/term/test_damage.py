@@ -104,6 +104,10 @@ def test_a_deleted_folder_is_a_withdrawal_that_lasts_and_can_be_undone(term):
     assert finals(term.grade()) == finals(term.grade()) == {"b": 10}
     term.do("undo", 3)
     assert finals(term.rows) == finals(term.grade()) == MARKS
+    term.do("withdraw", "a")
+    term.do("assign", "a.ipynb", "a")
+    shutil.rmtree(term.out / "submitted" / "a")
+    assert finals(term.grade()) == {"b": 10}
 
 
 @pytest.mark.parametrize("kill", [False, True])

@@ -1,16 +1,11 @@
-"""assign, withdraw, enter, explain, history, undo and erase."""
+"""assign, withdraw, enter, explain, history, and undo."""
 
-import io
-import itertools
 import re
-import shutil
-import zipfile
 
 import pytest
 
 from svmcourse.errors import CourseError
 from tests.grading.toy import NAME, WRONG, brief, contents, hand_in
-from tests.term.quick import Killed, failing
 from tests.term.test_slips import DEADLINE, LATE, ON_TIME, finals, give
 from tests.term.world import Paper, World
 
@@ -143,81 +138,6 @@ def test_each_command_can_be_undone_and_the_undo_too(term):
     assert term.rows == tables[0]
 
 
-def traces(folder, *texts):
-    """The files, and the members of zips, that hold any of these texts or are named after one."""
-    found = []
-    for path, content in contents(folder).items():
-        if content.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                content += b"".join(map(archive.read, archive.namelist()))
-        content += str(path.relative_to(folder)).encode()
-        found += [(str(path), text) for text in texts if text.encode() in content]
-    return found
-
-
-PERSONAL = ("Aalto", "aalto", "Private prose", "Private comment", "Private mail", "ann@example")
-
-
-def a_term_with_ann(term, kind):
-    """Returns the instructor's usual options."""
-    world, bo = World(term, kind), Paper(3, 1, prose="So.", hours=-5)
-    ann = Paper(2, 0, prose="Private prose.", hours=-5)
-    usual = {"handins": world.download([ON_TIME, ann, bo]), "roster": world.roster([ann, bo])}
-    give(world, ON_TIME, roster=False)
-    term.do("undo")
-    table = world.table([("student", "days"), ("Ann Aalto", 1)])
-    term.grade(**usual, extensions=table, deadline=DEADLINE["deadline"], zero_missing=True)
-    term.mark_by_hand(world.roster_id(0, 0), 2, comment="Private comment.")
-    term.mark_by_hand(world.roster_id(1, 0), 1)
-    mail = hand_in(term.root / "from Aalto", {"new": term.right().set(why="Private mail.")})
-    term.do("assign", mail / "new.ipynb", "Ann Aalto")
-    (term.out / "gradebook.db").write_bytes((term.out / "gradebook.db").read_bytes()[:-4096])
-    term.grade(**usual)
-    assert len({text for _, text in traces(term.out, *PERSONAL)}) >= 4
-    return usual | {"extensions": table}
-
-
-@pytest.mark.parametrize("kind", ["canvas", "moodle", "blackboard"])
-def test_an_erased_student_leaves_no_trace_and_does_not_come_back(term, kind):
-    usual = a_term_with_ann(term, kind)
-    _, *others = term.rows.items()
-    term.do("erase", "Ann Aalto", "--yes")
-    assert traces(term.out, *PERSONAL) == []
-    assert list(term.rows.items()) == list(term.grade(**usual).items()) == others
-    assert traces(term.out, *PERSONAL) == []
-    assert "a student erased" in term.do("history")
-
-
-def test_an_erasure_that_is_killed_is_finished_by_the_next_command(term):
-    a_term_with_ann(term, "canvas")
-    _, *others = term.rows.items()
-    saved = shutil.copytree(term.out, term.root / "saved")
-    for writes in itertools.count(0, 3):
-        shutil.rmtree(term.out)
-        shutil.copytree(saved, term.out)
-        with failing(term.out, writes, kill=True) as disk:
-            try:
-                term.do("erase", "1001", "--yes")
-            except Killed:
-                assert disk.failed
-        if "a student erased" not in term.do("history"):
-            term.do("erase", "1001", "--yes")
-        assert (traces(term.out, *PERSONAL), list(term.rows.items())) == ([], others), writes
-        if not disk.failed:
-            break
-    assert writes > 20
-
-
-def test_erasing_asks_first_and_keeps_what_another_student_handed_in_too(term, monkeypatch):
-    term.grade({"a": term.right(), "b": term.right()})
-    monkeypatch.setattr("sys.stdin", io.StringIO("n\n"))
-    with pytest.raises(CourseError, match="Nothing was erased"):
-        term.do("erase", "a")
-    term.do("erase", "a", "--yes")
-    assert finals(term.grade()) == {"b": 10}
-    assert term.summary.ran == 0
-
-
 def test_a_cells_mark_is_not_hidden_by_an_earlier_mark_for_the_whole(term):
     term.grade({"a": term.right().set(why="So.")})
     term.do("enter", "a", 2)
@@ -235,23 +155,47 @@ def test_a_new_mark_ends_the_warning_about_a_resubmission(term):
     assert (term.rows["a"]["score"], term.rows["a"]["note"]) == ("12", "")
 
 
-@pytest.mark.parametrize("undo", [False, True])
-def test_a_mailed_file_that_first_went_to_the_wrong_student(term, undo):
-    give(World(term, "canvas"), Paper(1, 1, is_right=False))
-    mail = term.file("from Aalto.ipynb", term.right().set(why="Private mail."))
-    term.do("assign", mail, "1002")
-    if undo:
-        term.do("undo")
-    term.do("assign", mail, "1001")
-    assert [term.rows[student]["score"] for student in ("1001", "1002")] == ["10", "7"]
-    term.do("erase", "1001", "--yes")
-    assert traces(term.out, *PERSONAL) == []
-    assert finals(term.rows)["1002"] == 7
+def test_a_mark_by_command_keeps_the_extra_credit(term):
+    term.grade({"a": term.right().set(why="So.")})
+    term.mark_by_hand("a", 1, extra=3)
+    term.do("enter", "a", 2, "--cell", "why")
+    assert finals(term.rows) == {"a": 15}
 
 
-def test_erasing_reaches_a_mailed_file_whose_step_was_undone(term):
-    give(World(term, "canvas"), Paper(1, 1))
-    term.do("assign", term.file("mail.ipynb", term.right().set(why="Private mail.")), "1001")
-    term.do("undo")
-    term.do("erase", "1001", "--yes")
-    assert traces(term.out, *PERSONAL) == []
+def test_one_file_of_several_is_not_withdrawn_with_all_the_others(term):
+    term.grade(
+        {"a/old.ipynb": term.right().set(double=WRONG), "a/new.ipynb": term.right(), "b": b""}
+    )
+    with pytest.raises(CourseError, match="assign that one"):
+        term.do("withdraw", "old.ipynb")
+
+
+def test_a_corrections_time_is_in_doubt_once_its_original_is_withdrawn(term):
+    world = World(term, "blackboard")
+    give(world, ON_TIME, LATE, **DEADLINE)
+    late = term.summary.standings[0].subject.handin
+    term.do("assign", world.mail(Paper(3, None)), "ann")
+    assert finals(term.rows)["500"] == 4
+    term.do("withdraw", late)
+    assert finals(term.rows)["500"] is None
+
+
+def test_a_mark_entered_by_name_outlasts_a_change_of_name(term):
+    world = World(term, "canvas")
+    give(world, LATE, zero_missing=True)
+    term.do("enter", "Bo Berg", 9)
+    renamed = term.file("new.csv", world.roster().read_text().replace("Berg", "Lind"))
+    assert finals(term.grade(roster=renamed)) == {"1001": 10, "1002": 9, "1003": 0, "1004": 0}
+
+
+def test_an_account_follows_its_hand_in_only_if_it_is_on_no_roster(term):
+    world = World(term, "canvas")
+    files = {"anon_aB3_10_a.ipynb": term.right(), "ann_1001_11_bo.ipynb": term.right()}
+    term.grade(files, roster=world.roster())
+    term.do("assign", "anon_aB3", "1003")
+    term.do("assign", "1001", "1002")
+    wrong = term.right().set(double=WRONG)
+    again = {"anon_aB3_20_a.ipynb": wrong, "ann_1001_21_mine.ipynb": wrong}
+    without_ann = term.file("new.csv", world.roster().read_text().replace("Ann Aalto,1001,A,", ""))
+    marks = finals(term.grade(handins=hand_in(term.root / "again", again), roster=without_ann))
+    assert marks == {"1001": None, "1002": 10, "1003": 7, "1004": None}

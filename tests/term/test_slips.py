@@ -65,13 +65,14 @@ def test_an_extension_to_a_date_never_shortens_the_time(term):
     assert give(world, LATE, deadline="2026-03-09 12:00 UTC")["500"] == 10
 
 
-def test_a_late_mark_waits_while_an_extension_matches_nobody(term):
+@pytest.mark.parametrize(("login", "mark"), [("ann", 10), ("", None)])
+def test_an_extension_by_an_address_that_the_next_roster_lacks(term, login, mark):
     world = World(term, "blackboard")
-    with_mail = world.table([("id", "username", "email"), (1, "ann", "a@example.org")])
+    with_mail = world.table([("id", "username", "email"), (1, login, "a@example.org")])
     table = world.table([("email", "days"), ("a@example.org", 2)])
     term.grade(handins=world.download([LATE]), roster=with_mail, extensions=table, **DEADLINE)
-    assert give(world, LATE)["500"] is None
-    assert "an extension that matches nobody" in term.rows["500"]["note"]
+    assert give(world, LATE)["500"] == mark
+    assert ("an extension that matches nobody" in term.rows["500"]["note"]) == (mark is None)
 
 
 def test_no_zero_is_given_while_an_extension_runs(term):
@@ -300,7 +301,7 @@ def test_moodle_a_download_that_first_came_with_an_old_worksheet(term):
     term.grade(handins=world.download([LATE]), roster=world.roster([ON_TIME]), **DEADLINE)
     assert give(world, LATE)["1001"] is None
     remedy = term.summary.standings[0].problems[0].remedy
-    term.do("assign", *shlex.split(remedy.partition("ASSIGNMENT ")[2].rstrip("`.")))
+    term.do("assign", *shlex.split(remedy.partition("ASSIGNMENT ")[2].partition("`")[0]))
     assert finals(term.rows)["1001"] == give(world, LATE)["1001"] == 4
 
 
@@ -319,3 +320,28 @@ def test_a_command_from_inside_the_grading_folder_starts_no_second_one(term):
         with pytest.raises(CourseError, match="grading folder"):
             run("grade", NAME, *handins, "--out", "grading", cwd=term.out)
     assert not (term.out / "grading").exists()
+
+
+def test_moodle_a_worksheet_is_not_older_because_a_student_removed_their_hand_in(term):
+    world = World(term, "moodle")
+    give(world, ON_TIME, Paper(2, 1), zero_missing=True, **DEADLINE)
+    newer = world.roster([ON_TIME]).read_text().replace("Cy Costa,,12", "Cy Costa,EX,12")
+    term.grade(roster=term.file("newer.csv", newer))
+    assert "Cy Costa,EX" in (term.out / "upload" / "toy-moodle.csv").read_text()
+
+
+def test_moodle_a_return_to_the_first_file_has_a_remedy_that_names_it(term):
+    world = World(term, "moodle")
+    give(world, ON_TIME, **DEADLINE)
+    give(world, Paper(2, 0, hours=-4))
+    term.grade(handins=world.download([ON_TIME]), roster=world.roster([LATE]))
+    remedy = term.summary.standings[0].problems[0].remedy
+    term.do("assign", *shlex.split(remedy.partition("ASSIGNMENT ")[2].partition("`")[0]))
+    assert finals(term.rows)["1001"] == 1
+
+
+def test_a_time_stamp_that_is_corrected_in_its_folder(term):
+    term.file("handins/a/toy.ipynb", term.right())
+    stamps = ("2026-03-03 18:00", "2026-03-02 11:00", "2026-03-02 13:00")
+    marks = [finals(term.grade({"a/timestamp.txt": stamp}, **DEADLINE))["a"] for stamp in stamps]
+    assert marks == [4, 10, 7]
