@@ -159,4 +159,7 @@ def enter(
         extra = earlier.extra if earlier else None
         new: list[Fact] = [facts.Marked(subject, cell or WHOLE, answer, points, extra)]
         new += [] if comment is None else [facts.Commented(subject, name, answer, comment)]
+        whose = f"{owner} ({state.name_of(owner)})" if state.name_of(owner) else owner
+        what = cell or "the whole assignment, in place of all its cells' marks"
+        folder.remarks.append(f"Entered for {whose}: {points:g} of {most:g} for {what}.")
         return folder.decide(Cause.ENTER, assignment, [(assignment, fact) for fact in new])

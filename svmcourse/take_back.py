@@ -8,7 +8,9 @@ from svmcourse.grading_folder import GradingFolder
 from svmcourse.record import erasure, facts
 from svmcourse.record.history import FOLDER, Cause, Step
 from svmcourse.record.person import Appearance, find_person
+from svmcourse.record.state import AssignmentState
 from svmcourse.reporting.console import Summary
+from svmcourse.reporting.remarks import some
 from svmcourse.reporting.steps import describe_step
 
 _NOT_UNDONE_BY_DEFAULT = (Cause.UNDO, Cause.FORMGRADER, Cause.FOLDER, Cause.MIGRATION)
@@ -64,25 +66,36 @@ def erase(root: Path, student: str, confirm: Callable[[str], bool]) -> list[str]
         found = {name: traces for name, traces in found.items() if traces.tokens}
         what = _describe(person, found, views.assignments)
         warning = f"This cannot be undone, and deletes the backups in {folder.record.backups}."
-        if strays := sum(len(state.strays) for state in states):
-            warning += f" Files with no owner ({strays}) are kept, so first assign any of theirs."
+        if kept := _files_of_nobody(states, found):
+            what.append(f"Files that count for nobody are kept: {some(kept)}.")
+            warning += " If one of the kept files is theirs, assign it to them first."
         if not confirm("\n".join([*what, warning, "Erase them?"])):
             raise CourseError("Nothing was erased.")
         erased = [(key, facts.Erased(traces.all_tokens)) for key, traces in found.items()]
         folder.record.add(Cause.ERASE, erased, erasure.rewritten_facts(folder.history, found))
         views.refresh()
-        kept = [f"Files with no owner were kept: {strays}."] if strays else []
         outside = "Your downloads, your own backups and your LMS are not part of this folder."
-        return [*folder.take_remarks(), *what, "They are erased.", *kept, outside]
+        return [*folder.take_remarks(), *what, "The student is erased.", outside]
 
 
 def _describe(
     person: list[Appearance], found: dict[str, erasure.Traces], names: list[str]
 ) -> list[str]:
     known = max(person, key=lambda each: (bool(each.row), bool(each.student)))
-    lines = [f"The files, marks, comments and roster rows of {known}:"]
+    lines = [f"The files, marks, comments and roster rows of {known.name or known.student}:"]
     for name in names:
         traces = found.get(name, erasure.Traces())
         held = f"id {', '.join(sorted(traces.ids)) or 'none'}; hand-ins: {len(traces.handins)}"
         lines.append(f"  {name}: {held if name in found else 'nothing was found'}")
     return lines
+
+
+def _files_of_nobody(states: list[AssignmentState], found: dict[str, erasure.Traces]) -> list[str]:
+    """Those with no sender and no owner, also in steps that are undone."""
+    theirs = {handin.id for traces in found.values() for handin in traces.handins}
+    titles: dict[str, str] = {}
+    for state in states:
+        owned = theirs | {arrival.handin.id for own in state.handins.values() for arrival in own}
+        for each in state.history.ever(facts.Received, state.assignment):
+            titles |= {h.id: h.title for h in each.fact.handins if h.is_stray and h.id not in owned}
+    return list(titles.values())

@@ -60,6 +60,15 @@ def fill_sheet(
     return sheet.content(), sheet.notes()
 
 
+def excused(roster: Roster, assignment: str, column: str | None = None) -> set[str]:
+    """The students who, by this gradebook, are not to get a mark."""
+    try:
+        index = _column(roster, assignment, column).index
+    except CourseError:  # it has no column for the assignment
+        return set()
+    return {s.id for s in roster.students if s.rows[0].get(index).upper() in _NOT_TO_BE_MARKED}
+
+
 class _Sheet:
     def __init__(self, roster: Roster, column: Column) -> None:
         self._roster, self._table, self._column = roster, roster.table, column

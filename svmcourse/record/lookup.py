@@ -4,6 +4,7 @@ import difflib
 from pathlib import Path
 
 from svmcourse.errors import CourseError
+from svmcourse.lms.submissions import name_forms, name_words
 from svmcourse.record.arrivals import Arrival
 from svmcourse.record.facts import File, Marked, Received
 from svmcourse.record.history import Recorded
@@ -24,13 +25,13 @@ def known_student(state: AssignmentState, text: str) -> str | None:
 def find_student(state: AssignmentState, text: str) -> str:
     if student := known_student(state, text):
         return student
-    enrolled = state.owners.enrolled.values()
-    known = [
-        *state.handins,
-        *(key for student in enrolled for key in (*student.keys, student.name)),
-    ]
-    near = difflib.get_close_matches(text, known, n=1)
-    advice = f"Do you mean {near[0]!r}?" if near else "See grades.csv."
+    known = {key: key for key in state.handins}
+    for row in state.owners.enrolled.values():
+        known |= {key: key for key in row.keys} | dict.fromkeys(name_forms(row.name), row.name)
+    # A similar number is no guide, so only names and logins are suggested.
+    words = [key for key in known if not key.isdecimal()]
+    near = difflib.get_close_matches("".join(name_words(text)), words, n=1)
+    advice = f"Do you mean {known[near[0]]!r}?" if near else "See grades.csv."
     raise CourseError(f"{text!r} is not one student of {state.assignment}. {advice}")
 
 

@@ -15,7 +15,7 @@ from svmcourse.record.state import AssignmentState
 from svmcourse.record.work import Work
 
 WHERE = "DIR ASSIGNMENT"  # in a remedy, stands for the folder and the assignment
-_BOTH_AGAIN = "Download the submissions and the worksheet again, and grade with both."
+_BOTH_AGAIN = "Download the submissions and the worksheet again, and give both in one command."
 _MARK_IT = "Assign a better file, enter a mark, or take it as it is with --accept."
 
 
@@ -114,6 +114,8 @@ def of_the_time(student: str, late: Lateness, state: AssignmentState) -> Iterato
     if late.submitted is None:
         remedy = command("assign", student, student, "--handed-in", "TIME")
         remedy = f"Give it with {remedy}, or take it as on time with --accept."
+        if state.work[student].counting.arrival.handin.sender.kind == Kind.MOODLE:
+            remedy = f"{_BOTH_AGAIN} Or: {remedy}"
         yield Problem("There is no time stamp, so lateness is unknown.", remedy)
         return
     if late.share and (unowned := state.unowned_extensions):

@@ -76,6 +76,12 @@ def _attention(summary: Summary) -> Iterator[str]:
     strays = [arrival.handin for arrival in summary.state.strays]
     if groups or strays:
         yield "These need your attention:"
+    state = summary.state
+    unmatched = len(state.work.keys() - state.owners.enrolled.keys())
+    if state.rostered and unmatched > 1 and 2 * unmatched >= len(state.work):
+        yield f"  {unmatched} of {len(state.work)} hand-ins match nobody on the roster."
+        yield "      If the roster or the download is another class's or another assignment's,"
+        yield "      first take that command back with `svmcourse undo`."
     for problem, students in groups.items():
         yield f"  {some(students)}: {problem.text}"
         yield f"      {problem.remedy}"
@@ -100,7 +106,7 @@ def _totals(summary: Summary) -> Iterator[str]:
     if changed := [s.student for s in rows if set(s.outdated) & set(s.waiting)]:
         yield (
             "Resubmitted after marking, so the earlier mark, extra credit and comment do not "
-            f"count until a marker changes the mark or presses Resolve: {some(changed)}."
+            f"count until a marker enters a mark or presses Resolve: {some(changed)}."
         )
     no_zero = defaultdict(list)
     for standing in rows:

@@ -7,7 +7,8 @@ from pathlib import Path
 from svmcourse.folders import write_whole
 from svmcourse.judging.autograde import digest_of
 from svmcourse.lms.feedback import Parcel, feedback_zip
-from svmcourse.lms.sheets import SheetMark, fill_sheet
+from svmcourse.lms.roster import Roster
+from svmcourse.lms.sheets import SheetMark, excused, fill_sheet
 from svmcourse.lms.submissions import Kind
 from svmcourse.record.facts import Commented
 from svmcourse.record.standing import Standing
@@ -104,9 +105,14 @@ def _uploads(
             "the right --roster."
         )
     elif state.roster:
-        sheet, remarks = fill_sheet(
-            state.roster, state.assignment, _sheet_marks(state, rows), state.policy.column
-        )
+        since = _excused_since(state.roster, state)
+        marks = [mark for mark in _sheet_marks(state, rows) if mark.student not in since]
+        sheet, remarks = fill_sheet(state.roster, state.assignment, marks, state.policy.column)
+        if since:
+            remarks.append(
+                "This export was given before, and a newer one has these students excused, so they "
+                f"are left alone: {', '.join(sorted(since))}."
+            )
         files |= {f"{state.assignment}-{state.roster.kind}.csv": sheet} if sheet else {}
     if parcels:
         files[f"{state.assignment}-feedback.zip"], unplaced = feedback_zip(kind, parcels)
@@ -116,6 +122,16 @@ def _uploads(
                 f"pass over theirs. Send them their page from feedback/: {', '.join(unplaced)}."
             )
     return files, remarks
+
+
+def _excused_since(roster: Roster, state: AssignmentState) -> set[str]:
+    """A command that is repeated from the shell's history brings its old export back."""
+    later = state.rosters[state.rosters.index(roster) :]
+    column = state.assignment, state.policy.column
+    newest = next((other for other in reversed(later) if other != roster), roster)
+    return (
+        excused(newest, *column) - excused(roster, *column) if newest.kind == roster.kind else set()
+    )
 
 
 def _sheet_marks(state: AssignmentState, rows: dict[str, Standing]) -> list[SheetMark]:

@@ -113,6 +113,14 @@ def test_erasing_reaches_a_mailed_file_whose_step_was_undone(term):
     assert traces(term.out, *PERSONAL) == []
 
 
+def test_a_file_that_counts_for_nobody_is_named_and_kept(term):
+    give(World(term, "canvas"), Paper(1, 0))
+    term.do("assign", term.file("whose.ipynb", term.right()), "1002")
+    term.do("undo")
+    assert "count for nobody are kept: whose.ipynb" in term.do("erase", "1001", "--yes")
+    assert traces(term.out, "whose.ipynb")
+
+
 class TwoAssignments:
     def __init__(self, term):
         self.term, self.count = term, 0

@@ -345,3 +345,14 @@ def test_a_time_stamp_that_is_corrected_in_its_folder(term):
     stamps = ("2026-03-03 18:00", "2026-03-02 11:00", "2026-03-02 13:00")
     marks = [finals(term.grade({"a/timestamp.txt": stamp}, **DEADLINE))["a"] for stamp in stamps]
     assert marks == [4, 10, 7]
+
+
+def test_a_repeated_command_does_not_send_a_mark_for_a_student_excused_since(term):
+    world = World(term, "canvas")
+    old = world.roster()
+    newer = term.file("newer.csv", old.read_text().replace("Bo Berg,1002,A,", "Bo Berg,1002,A,EX"))
+    listed = []
+    for roster in (old, newer, old, term.file("newest.csv", old.read_text())):
+        term.grade(handins=world.download([LATE]), roster=roster, zero_missing=True)
+        listed.append("1002" in (term.out / "upload" / "toy-canvas.csv").read_text())
+    assert listed == [True, False, False, True]
