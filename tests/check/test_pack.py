@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 
+from svmcourse import __version__
 from svmcourse.errors import CourseError
 from svmcourse.folders import files_in
 from svmcourse.handout.pack import start, write_zip
@@ -80,7 +81,7 @@ def test_the_pack_asks_for_the_same_versions_as_the_course(small_course, tmp_pat
         for root in (tmp_path, COURSE.root)
     )
     assert set(pack["dependencies"]) - set(course["dependencies"]) == {"ipykernel"}
-    assert all(pack[key] == course[key] for key in ("version", "requires-python"))
+    assert (pack["version"], pack["requires-python"]) == (__version__, course["requires-python"])
 
 
 def test_the_pack_checks_a_notebook_without_the_instructors_packages(small_course, tmp_path):
