@@ -16,12 +16,12 @@ from svmlib.kernel_machine import KernelSolution, KernelTrainer
 from svmlib.kernel_solver.blocks import Descent
 from svmlib.kernel_solver.dual import Candidate, Dual
 from svmlib.kernel_solver.gram import Gram
+from svmlib.kernel_solver.stages import Method
 from svmlib.kernel_solver.sums import Sums
 from svmlib.kernel_table import KernelTable, Machine, power_of_two_near
 from svmlib.threads import one_thread
 from svmlib.tolerances import GAP, TIE
 
-POINTS_PER_BLOCK = 100  # the search for the scores' size takes at most one block for so many points
 LEAST_UNIT = 1e-12  # of the largest score that a feasible β could give
 
 
@@ -109,17 +109,21 @@ def _shortest_w(
     least = LEAST_UNIT * mass * float(gram.diagonal.max()) or 1.0
     with one_thread(unless=table.threaded), np.errstate(all="ignore"):
         descent = Descent(gram, sums, low, high, beta, -gram.times(beta))
-        for _ in range(2 + gram.n // POINTS_PER_BLOCK):
-            squared_norm = -float(descent.beta @ descent.knots)
-            unit = max(squared_norm / mass, -float(descent.offsets() @ sums.totals) / mass, least)
-            if descent.violation <= unit:
+        moves = Method().moves(descent, least)
+        while descent.violation > (unit := max(_size_of_scores(descent), least)):
+            if next(moves, "ended") == "ended":
                 break
-            descent.improve_a_block()
     unit = power_of_two_near(unit)
     sums = Sums(sums.starts, sums.totals / unit)
     negligible = min(tol, GAP) * _largest_squared_norm(mass / unit, gram) / 2
     dual = Dual(gram, dual.goal, low / unit, high / unit, sums, negligible)
     return table.solve(dual, tol, descent.beta / unit), unit
+
+
+def _size_of_scores(descent: Descent) -> float:
+    """The larger of two estimates of ρ: the support vectors' mean score, and the present offset."""
+    totals = descent.sums.totals
+    return -min(descent.beta @ descent.knots, descent.offsets() @ totals) / np.abs(totals).sum()
 
 
 def _gap_of_zero(best: Candidate, gram: Gram) -> float:

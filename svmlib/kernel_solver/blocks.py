@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmlib.inputs import Floats, Ints
+from svmlib.inputs import Bools, Floats, Ints
 from svmlib.kernel_solver.gram import Cached
 from svmlib.kernel_solver.pairs import stepper_for
 from svmlib.kernel_solver.sums import Sums
@@ -50,6 +50,11 @@ class Descent:
     def violation(self) -> float:
         """The highest floor less the lowest ceiling. At the optimum it is at most 0."""
         return max(self._violations)
+
+    @property
+    def free(self) -> Bools:
+        """Which variables are strictly between their bounds."""
+        return self._floors == self._ceilings
 
     def offsets(self) -> Floats:
         """The present guess at the b of each group."""

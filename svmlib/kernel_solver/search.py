@@ -1,26 +1,22 @@
-"""SMO for as long as it is the cheaper method, then Newton's method, until the gap closes.
+"""Descend, certify, and try again or fall back on Newton's method, until the gap closes.
 
-Nobody knows in advance how long SMO will need. So it runs until it has cost about as much as
-Newton's method would from there, and neither can waste much more than the other needs. The costs
-are estimated from counts and not from a clock, so that the same input gives the same answer.
+SMO and pivots solve nearly every problem. Newton's method takes over if the free variables are too
+many for one factor, or if rounding errors stop the pivots.
 """
 
 import numpy as np
 
 from svmlib.inputs import Floats, Ints
-from svmlib.kernel_solver.blocks import READ_COST, Descent
+from svmlib.kernel_solver.basis import largest_basis
+from svmlib.kernel_solver.blocks import Descent
 from svmlib.kernel_solver.dual import Candidate, Dual
 from svmlib.kernel_solver.gram import Cached, most_in_a_block
 from svmlib.kernel_solver.rounds import Start, finish
+from svmlib.kernel_solver.stages import STAGES, descend
 from svmlib.progress import log
 from svmlib.tolerances import EXACT_MARGIN, GAP
 
-STAGES = (0.5, 0.05, 1e-3, 1e-6, EXACT_MARGIN / 4)
-"""At these violations, SMO reviews which variables can still move."""
-
-NEWTON_STEPS = (2e-3, 0.5), (1, 8)  # at these violations, Newton's method needs so many factors
 CLOSE = 1e-3  # from this violation on, few variables become free that are not violators now
-MANY = 2000  # with fewer variables, leaving some out saves nothing
 PATIENCE = 6  # attempts in a row that gain nothing, before the search ends
 
 
@@ -40,7 +36,7 @@ def solve(dual: Dual[Cached], tol: float = GAP, start: Floats | None = None) -> 
     idle, highest, least_violation = 0, -np.inf, np.inf
     while True:
         descent = Descent(dual.gram, dual.sums, dual.low, dual.high, beta.copy(), knots)
-        if _by_smo(descent):
+        if not idle and (descend(descent) or _stopped_at_zero(dual, descent)):
             now = dual.judge(descent.beta)
         elif dual.gram.capacity >= min(dual.gram.n, 2 * _newton_size(descent)):
             now = finish(dual, Start.at(dual, descent.beta, dual.goal - descent.knots), tol)
@@ -60,35 +56,12 @@ def solve(dual: Dual[Cached], tol: float = GAP, start: Floats | None = None) -> 
         beta, knots = now.beta, dual.aim(now.noise + STAGES[-1] / 2) - now.scores
 
 
-def _by_smo(whole: Descent) -> bool:
-    """Go on until the violation is negligible, or until Newton's method is the better choice.
-
-    Returns whether it was the first.
-    """
-    spent, blocks = 0.0, 0
-    while whole.violation > STAGES[-1]:
-        target = next(
-            stage for stage in STAGES if stage < whole.violation / 2 or stage == STAGES[-1]
-        )
-        rows = np.flatnonzero(whole.urgency() >= -whole.violation / 2)
-        shrink = whole.gram.n > max(MANY, 2 * len(rows))
-        part, slow = whole.among(rows) if shrink else whole, False
-        while part.violation > target and not slow:
-            spent, blocks = spent + part.improve_a_block(), blocks + 1
-            slow = spent > _newton_cost(part)
-            if blocks % 25 == 0:
-                log.info(
-                    "SMO on %d points, block %d: violation %.1e",
-                    part.gram.n,
-                    blocks,
-                    part.violation,
-                )
-        if shrink:
-            beta, part = part.beta, whole  # so that the part's cache is given up first
-            whole.move(rows, beta)
-        if slow:
-            return False
-    return blocks > 0
+def _stopped_at_zero(dual: Dual[Cached], descent: Descent) -> bool:
+    """Whether it was rounding that stopped the descent, and at a β that suggests w = 0."""
+    if not dual.negligible or np.count_nonzero(descent.free) > largest_basis():
+        return False
+    now = dual.judge(descent.beta)
+    return dual.suggests_zero(now.objective, now.beta, now.scores)
 
 
 def _newton_size(descent: Descent) -> int:
@@ -98,15 +71,6 @@ def _newton_size(descent: Descent) -> int:
     class and a small C, that is most of the other class.
     """
     return int(np.count_nonzero(descent.urgency() >= -max(descent.violation - CLOSE, 0) / 4))
-
-
-def _newton_cost(descent: Descent) -> float:
-    """About how many microseconds Newton's method would take from here."""
-    size = _newton_size(descent)
-    steps = np.interp(descent.violation, *NEWTON_STEPS)
-    products = 8 + descent.gram.products_per_factor(min(size, most_in_a_block()))
-    parts = max(1.0, size / most_in_a_block())  # each of which is solved many times over
-    return steps * (150 + READ_COST * size**2 * products) * parts
 
 
 def _by_newton_on_a_part(dual: Dual[Cached], descent: Descent) -> Floats:

@@ -22,6 +22,7 @@ class Sums:
         self.members = np.zeros((len(self.groups), starts[-1]))  # a row of 0 and 1 for each group
         for row, group in zip(self.members, self.groups, strict=True):
             row[group] = 1.0
+        self.group_of = self.members.argmax(axis=0)
 
     @staticmethod
     def of_all(n: int, total: float = 0.0) -> "Sums":

@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 import svmlib
 from svmlib import GaussianKernel, datasets, kernel_svm
 from svmlib.estimators import SVM, SVR, NuSVM, OneClassSVM
-from svmlib.kernel_solver import blocks, entries, gram, loops, pairs, search
+from svmlib.kernel_solver import blocks, entries, gram, loops, pairs, stages
 from svmlib.kernel_solver.dual import Dual
 from svmlib.kernel_solver.factor import Factor
 from svmlib.kernel_solver.sums import Sums
@@ -25,7 +25,7 @@ K = KERNEL(X, X)
 @pytest.fixture
 def small_cache(monkeypatch):
     monkeypatch.setattr(gram, "CACHE", 128**2)
-    monkeypatch.setattr(search, "MANY", 50)
+    monkeypatch.setattr(stages, "MANY", 50)
     monkeypatch.setattr(blocks, "VIOLATORS", 12)
     monkeypatch.setattr(blocks, "KEPT", 16)
 
