@@ -8,26 +8,24 @@ import numpy as np
 
 from svmlib.errors import ConvergenceError
 from svmlib.inputs import Floats, Ints, Table
-from svmlib.kernel_machine import KernelTrainer, kernel_svm
+from svmlib.kernel_machine import Attempts, KernelSolution, KernelTrainer, Start, kernel_svm
 from svmlib.kernel_solver.batches import in_batches
-from svmlib.kernel_solver.dual import Dual
-from svmlib.kernel_solver.gram import Gram
 from svmlib.kernels import Kernel, LinearKernel
-from svmlib.nu import nu_dual, nu_svm
+from svmlib.nu import nu_stack, nu_svm
 from svmlib.problems import soft_margin
 from svmlib.tables import rows_of
 
 
 class Problem(NamedTuple):
-    """Some rows of the table, with their labels ±1 and their weights."""
+    """Some rows of the table, with their labels ±1 and their positive weights."""
 
     rows: Ints
     y: Floats
     weights: Floats
 
 
-Train = Callable[[Sequence[Problem]], Iterator[tuple[int, Callable[[], Any]]]]
-"""Gives, in any order, the place of each problem and a function that solves it."""
+Train = Callable[[Sequence[Problem]], Iterator[Callable[[], Any]]]
+"""Gives, for each problem, a function that returns its solution."""
 
 
 def fit_all(train: Train, problems: Sequence[Problem]) -> list[Any]:
@@ -36,10 +34,10 @@ def fit_all(train: Train, problems: Sequence[Problem]) -> list[Any]:
     A fit that misses ``tol`` does not stop the others, so that the error can name a ``tol`` that
     does for them all.
     """
-    solutions, misses = [None] * len(problems), []
-    for place, solve in train(problems):
+    solutions, misses = [], []
+    for solve in train(problems):
         try:
-            solutions[place] = solve()
+            solutions.append(solve())
         except ConvergenceError as error:
             misses.append(error.with_traceback(None))  # which would keep the fit's memory
     if misses:
@@ -49,7 +47,7 @@ def fit_all(train: Train, problems: Sequence[Problem]) -> list[Any]:
 
 def _one_by_one(fit: Callable[[Ints, Floats, Floats], Any]) -> Train:
     """From a function that solves one problem."""
-    return lambda problems: ((k, partial(fit, *problem)) for k, problem in enumerate(problems))
+    return lambda problems: (partial(fit, *problem) for problem in problems)
 
 
 def soft_margins(X: Table, used: Ints, kernel: Any, C: float, tol: float) -> Train:
@@ -61,37 +59,40 @@ def soft_margins(X: Table, used: Ints, kernel: Any, C: float, tol: float) -> Tra
             lambda rows, y, w: kernel_svm(rows_of(X, rows), y, C, kernel, w, tol=tol)
         )
     trainer = KernelTrainer(X, kernel, used)
-    return partial(
-        _small_ones_together,
-        trainer,
-        lambda rows, y, w: trainer.dual(rows, y, C * w),
-        lambda rows, y, w, dual, start: trainer.fit(rows, y, C, w, tol, (dual, start)),
+    return _small_ones_together(
+        partial(trainer.fit_stack, C=C, tol=tol), partial(trainer.fit, C=C, tol=tol)
     )
 
 
 def nu_margins(X: Table, used: Ints, kernel: Kernel | None, nu: float, tol: float) -> Train:
     """The ν-SVM on some rows of X. ``kernel`` is None if X is K."""
     trainer = KernelTrainer(X, kernel, used, movable=True)
-    dual_of, fit = partial(nu_dual, trainer, nu), partial(nu_svm, trainer, tol)
-    return partial(_small_ones_together, trainer, dual_of, fit)
+    return _small_ones_together(
+        partial(nu_stack, trainer, nu=nu, tol=tol), partial(nu_svm, trainer, nu=nu, tol=tol)
+    )
 
 
 def _small_ones_together(
-    trainer: KernelTrainer,
-    dual_of: Callable[[Ints, Floats, Floats], Dual[Gram]],
-    fit: Callable[[Ints, Floats, Floats, Dual[Gram], Floats | None], Any],
-    problems: Sequence[Problem],
-) -> Iterator[tuple[int, Callable[[], Any]]]:
-    """``fit`` takes a problem, its dual, and a start if there is one."""
+    attempt: Callable[[Ints, Floats, Floats], Attempts], fit: Callable[..., KernelSolution]
+) -> Train:
+    """``attempt`` takes a stack of problems. ``fit`` takes one, and a ``start`` if there is one."""
 
-    def from_nothing(problem: Problem) -> Any:
-        return fit(*problem, dual_of(*problem), None)
+    def finish(problem: Problem, found: KernelSolution | Start) -> KernelSolution:
+        return found if isinstance(found, KernelSolution) else fit(*problem, start=found)
 
-    alone = np.ones(len(problems), dtype=bool)
-    for batch in in_batches([len(problem.rows) for problem in problems]):
-        alone[batch] = False
-        duals = [dual_of(*problems[k]) for k in batch]
-        for k, dual, start in zip(batch, duals, trainer.starts(duals), strict=True):
-            yield k, partial(fit, *problems[k], dual, start)
-    for k in np.flatnonzero(alone).tolist():
-        yield k, partial(from_nothing, problems[k])
+    def train(problems: Sequence[Problem]) -> Iterator[Callable[[], Any]]:
+        found: dict[int, KernelSolution | Floats] = {}
+        for batch in in_batches([len(problem.rows) for problem in problems]):
+            found.update(zip(batch, attempt(*_stacked([problems[k] for k in batch])), strict=True))
+        return (partial(finish, problem, found.get(k)) for k, problem in enumerate(problems))
+
+    return train
+
+
+def _stacked(problems: Sequence[Problem]) -> Problem:
+    """A problem in each row. A shorter one is filled up with its last point, at a weight of 0."""
+    sizes = np.array([[len(problem.rows)] for problem in problems])
+    columns = np.arange(sizes.max())
+    places = sizes.cumsum(axis=0) - sizes + np.minimum(columns, sizes - 1)
+    rows, y, weights = (np.concatenate(field)[places] for field in zip(*problems, strict=True))
+    return Problem(rows, y, weights * (columns < sizes))

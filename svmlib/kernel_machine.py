@@ -1,7 +1,7 @@
 """The soft margin in the feature space of a kernel (chapter 10)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from svmlib.errors import ConvergenceError, missed
 from svmlib.hyperplane import LinearModel
 from svmlib.inputs import (
+    Bools,
     Floats,
     Ints,
     Table,
@@ -19,6 +20,7 @@ from svmlib.inputs import (
     as_weights,
     rows_of_positive_weight,
 )
+from svmlib.kernel_solver import batches
 from svmlib.kernel_solver.dual import Candidate, Dual
 from svmlib.kernel_solver.gram import Gram
 from svmlib.kernel_table import Expansion, KernelTable
@@ -67,6 +69,10 @@ class KernelSolution:
         return 2 * (self.score(X) >= 0).astype(np.intp) - 1
 
 
+Start = Floats | None  # a β to begin from, if there is one
+Attempts = list[KernelSolution | Floats]  # for each problem, its machine or else a start
+
+
 def kernel_svm(
     X: ArrayLike,
     y: ArrayLike,
@@ -109,26 +115,17 @@ def kernel_svm(
     if kernel is None or type(kernel) is LinearKernel:
         return _through_features(points, signs, C, weights, tol, LinearKernel(), as_table)
     trainer = KernelTrainer(points, kernel, np.flatnonzero(weights))
-    return trainer.fit(np.arange(len(signs)), signs, C, weights, tol)
+    return trainer.fit(np.arange(len(signs)), signs, weights, C, tol)
 
 
 class KernelTrainer(KernelTable):
     """Fits soft margins to some rows of one table."""
 
     def fit(
-        self,
-        rows: Ints,
-        y: Floats,
-        C: float,
-        weights: Floats,
-        tol: float,
-        begun: tuple[Dual[Gram], Floats | None] | None = None,
+        self, rows: Ints, y: Floats, weights: Floats, C: float, tol: float, start: Start = None
     ) -> KernelSolution:
-        """The machine for these rows of the table, which have these labels and weights.
-
-        ``begun`` is their dual and a β to start from, if those are to hand.
-        """
-        dual, start = begun or (self.dual(rows, y, C * weights), None)
+        """The machine for these rows of the table, which have these labels and weights."""
+        dual = self.dual(rows, y, C * weights)
         try:
             return self.solution(self.solve(dual, tol, start), rows, y, C * weights, tol)
         except ConvergenceError as error:
@@ -140,6 +137,27 @@ class KernelTrainer(KernelTable):
                 return _through_features(self.X[rows], y, C, weights, tol, kernel, kernel.features)
             except (ValueError, ConvergenceError):
                 raise error from None
+
+    def fit_stack(self, rows: Ints, y: Floats, weights: Floats, C: float, tol: float) -> Attempts:
+        """Try many small fits at once. The arguments are tables, with a problem in each row.
+
+        A shorter problem is filled up with weights of 0.
+        """
+        with self.solving():
+            dual = Dual.of_classifier(self.grams(rows), y, C * weights)
+            beta = batches.starts(dual, weights[:, None] > 0, np.zeros((len(y), 1)))
+            return self.attempts(dual.judge(beta), rows, y, weights, beta, tol)
+
+    def attempts(
+        self, best: Candidate, rows: Ints, y: Floats, weights: Floats, starts: Floats, tol: float
+    ) -> Attempts:
+        """For each problem of a stack, its machine if the candidate will do, or else its start."""
+        sizes, found = np.count_nonzero(weights, axis=1).tolist(), best.will_do(tol)
+        facts = zip(*_facts(best, y, tol), strict=True)
+        return [
+            self._solution(rows[k, :n], *own) if found[k] else starts[k, :n]
+            for k, (n, own) in enumerate(zip(sizes, facts, strict=True))
+        ]
 
     def certified(self, alpha: Floats, y: Floats, C: float, weights: Floats) -> KernelSolution:
         """The machine for the whole table, from another solver's α for the rows that are used."""
@@ -153,7 +171,7 @@ class KernelTrainer(KernelTable):
         f, slack, nobody = self.function(rows, zeros, b), 1 - y * b, np.flatnonzero(zeros)
         objective = float(weights @ slack)
         return KernelSolution(
-            self._named(), zeros, b, slack, nobody, 0.0, objective, gap, (b, b), f
+            self._named(), zeros, b, slack, nobody, 0.0, objective, float(gap), (b, b), f
         )
 
     def solution(
@@ -161,30 +179,26 @@ class KernelTrainer(KernelTable):
     ) -> KernelSolution:
         """The machine for a candidate on the rows of positive cost, if its gap is small enough."""
         if not best.gap <= (tol or GAP):
-            raise missed(best.gap, tol, self.advice(cost))
-        kept, b, loose = cost > 0, best.b.item(), (tol or GAP) > GAP
-        beta, scores = np.zeros(len(y)), np.empty(len(y))
-        beta[kept], scores[kept] = best.beta, best.scores + b
-        f = self.function(rows, beta, b)
-        if not kept.all():
-            scores[~kept] = f(self.X[rows[~kept]])
-        slack, noise = 1 - y * scores, NOISE_FACTOR * float(best.noise.max())
-        support = kept & (slack >= -ON_EDGE - noise)
-        if loose:  # short of the optimum, a point outside the band can have a multiplier
-            support |= beta != 0
-        least, most = (best.offsets[0] + (f.model.b - b)).tolist()  # f may have another origin
-        is_interval = most - least > NARROWEST_INTERVAL + noise
+            raise missed(float(best.gap), tol, self.advice(cost))
+        kept = cost > 0
+        if kept.all():
+            return self._solution(rows, *_facts(best, y, tol or GAP))
+        fit = self._solution(rows[kept], *_facts(best, y[kept], tol or GAP))
+        alpha, slack = np.zeros(len(y)), np.empty(len(y))
+        alpha[kept], slack[kept] = fit.alpha, fit.slack
+        slack[~kept] = _slack(1 - y[~kept] * fit.score(self.X[rows[~kept]]))
+        return replace(fit, alpha=alpha, slack=slack, support=np.flatnonzero(kept)[fit.support])
+
+    def _solution(
+        self, rows: Ints, beta: Floats, slack: Floats, support: Bools, numbers: Floats
+    ) -> KernelSolution:
+        """From the ``_facts`` of one problem, of which any beyond its rows are left out."""
+        n, (b, reach, norm, objective, gap) = len(rows), numbers.tolist()
+        f = self.function(rows, beta[:n], b)
+        b = f.model.b  # f may have another origin
+        vectors = np.abs(beta[:n]), b, slack[:n], support[:n].nonzero()[0]
         return KernelSolution(
-            kernel=self._named(),
-            alpha=np.abs(beta),
-            b=f.model.b,
-            slack=np.where(slack > NO_SLACK, slack, 0.0),
-            support=np.flatnonzero(support),
-            norm=max(float(best.beta @ best.scores), 0.0) ** 0.5,
-            objective=best.objective,
-            gap=best.gap,
-            b_interval=(least, most) if is_interval else (f.model.b, f.model.b),
-            _f=f,
+            self._named(), *vectors, norm, objective, gap, (b - reach, b + reach), f
         )
 
     def dual(self, rows: Ints, y: Floats, cost: Floats) -> Dual[Gram]:
@@ -194,6 +208,25 @@ class KernelTrainer(KernelTable):
 
     def _named(self) -> Kernel:
         return _precomputed if self.kernel is None else self.kernel
+
+
+def _facts(best: Candidate, y: Floats, tol: float) -> tuple[Floats, Floats, Bools, Floats]:
+    """For a candidate, or a stack of them: β, the slacks, which rows are support vectors, and
+    (b, half the width of its interval, ‖w‖, the objective, the gap)."""
+    shortfall = 1 - y * (best.scores + best.b)
+    noise = NOISE_FACTOR * best.noise.max(axis=-1)
+    support = shortfall >= -ON_EDGE - noise[..., None]
+    if tol > GAP:  # short of the optimum, a point outside the band can have a multiplier
+        support |= best.beta != 0
+    width = best.offsets[..., 0, 1] - best.offsets[..., 0, 0]
+    reach = np.where(width > NARROWEST_INTERVAL + noise, width / 2, 0.0)
+    norm = np.sqrt(np.maximum((best.beta * best.scores).sum(axis=-1), 0.0))
+    numbers = np.stack([best.b[..., 0], reach, norm, best.objective, best.gap], axis=-1)
+    return best.beta, _slack(shortfall), support, numbers
+
+
+def _slack(shortfall: Floats) -> Floats:
+    return np.where(shortfall > NO_SLACK, shortfall, 0.0)
 
 
 def _precomputed(A: Floats, B: Floats) -> Floats:

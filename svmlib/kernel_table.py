@@ -1,7 +1,8 @@
 """What every kernel machine needs: a Gram matrix, the solver, and a function to return."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from numpy.typing import ArrayLike
 
 from svmlib.hyperplane import LinearModel
 from svmlib.inputs import Floats, Ints, Table, as_queries, as_table
-from svmlib.kernel_solver import batches, entries
+from svmlib.kernel_solver import entries
+from svmlib.kernel_solver.batches import Stacked
 from svmlib.kernel_solver.dual import Candidate, Dual
 from svmlib.kernel_solver.gram import Cached, Gram
 from svmlib.kernel_solver.search import solve
@@ -79,20 +81,25 @@ class KernelTable:
         """The Gram matrix of these rows, in this order."""
         return self._gram.among(np.searchsorted(self.used, rows))
 
-    def solve(self, dual: Dual[Cached], tol: float, start: Floats | None = None) -> Candidate:
-        """The solver's best candidate. An overflow shows as a gap that is not small."""
-        with one_thread(unless=self.threaded), np.errstate(all="ignore"):
-            return solve(dual, tol, start)
+    def grams(self, rows: Ints) -> Stacked:
+        """The Gram matrix of each row of a table of row numbers."""
+        return Stacked(self._gram.blocks(np.searchsorted(self.used, rows)))
 
-    def starts(self, duals: Sequence[Dual[Gram]]) -> list[Floats]:
-        """A β for each of many small problems, which is often the optimum."""
+    @contextmanager
+    def solving(self) -> Iterator[None]:
+        """The threads that suit this table. An overflow is silent, and shows as a large gap."""
         with one_thread(unless=self.threaded), np.errstate(all="ignore"):
-            return batches.starts(duals)
+            yield
+
+    def solve(self, dual: Dual[Cached], tol: float, start: Floats | None = None) -> Candidate:
+        """The solver's best candidate."""
+        with self.solving():
+            return solve(dual, tol, start)
 
     def function(self, rows: Ints, beta: Floats, b: float) -> Expansion:
         """Σ βⱼ k(xⱼ, x) + b, over these rows."""
-        kept = beta != 0
-        kept[0] |= not kept.any()  # a constant still needs one term
+        kept = beta.nonzero()[0]
+        kept = kept if len(kept) else np.arange(1)  # a constant still needs one term
         rows, beta, p = rows[kept], beta[kept], self.X.shape[1]
         if self.kernel is None:
             return Expansion(partial(np.take, indices=rows, axis=1), LinearModel(beta, b), p)
@@ -105,7 +112,7 @@ class KernelTable:
         """The result, from a βⱼ for each row that is used."""
         every = np.zeros(self.X.shape[0])
         every[self.used] = beta
-        return Machine(self.function(self.used, beta, b), every, gap)
+        return Machine(self.function(self.used, beta, b), every, float(gap))
 
     def advice(self, cost: Floats) -> str:
         """Why a fit with these prices of slack may have missed its tolerance."""

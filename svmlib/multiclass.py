@@ -153,10 +153,13 @@ def one_vs_one(
     """
     X, classes, index, weights = _prepare(X, y, sample_weight)
     pairs, names = list(combinations(range(len(classes)), 2)), classes.tolist()
-    models = []
+    members, models = [np.flatnonzero(index == k) for k in range(len(classes))], []
     for i, j in pairs:
-        rows = (index == i) | (index == j)
-        models.append(_fit(fit, X, index == j, weights, rows, f"{names[i]!r} against {names[j]!r}"))
+        rows, name = (
+            np.sort(np.append(members[i], members[j])),
+            f"{names[i]!r} against {names[j]!r}",
+        )
+        models.append(_fit(fit, X, index[rows] == j, weights, rows, name))
     return OneVsOne(classes, pairs, models)
 
 
@@ -193,7 +196,7 @@ def as_classes(y: ArrayLike, n: int) -> tuple[NDArray[Any], Ints]:
 
 
 def _fit(
-    fit: Fit, X: Table, positive: Bools, weights: Floats | None, rows: Bools | slice, name: str
+    fit: Fit, X: Table, positive: Bools, weights: Floats | None, rows: Ints | slice, name: str
 ) -> Any:
     """One two-class fit. If it has no solution, the error says which classes were at fault."""
     if not callable(fit):
@@ -203,7 +206,7 @@ def _fit(
         )
     extra = {} if weights is None else {"sample_weight": weights[rows]}
     try:
-        return fit(X[rows], np.where(positive[rows], 1, -1), **extra)
+        return fit(X[rows], np.where(positive, 1, -1), **extra)
     except (NotSeparableError, InfeasibleError) as error:
         error.args = (f"Fitting class {name}: {error}",)
         raise

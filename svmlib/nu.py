@@ -7,19 +7,20 @@ Either can be w = 0. No relative gap can certify that, so it has a test of its o
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from svmlib.errors import InfeasibleError, missed
 from svmlib.inputs import Floats, Ints
-from svmlib.kernel_machine import KernelSolution, KernelTrainer
+from svmlib.kernel_machine import Attempts, KernelSolution, KernelTrainer, Start
+from svmlib.kernel_solver import batches
 from svmlib.kernel_solver.blocks import Descent
 from svmlib.kernel_solver.dual import Candidate, Dual
 from svmlib.kernel_solver.gram import Gram
 from svmlib.kernel_solver.stages import Method
 from svmlib.kernel_solver.sums import Sums
 from svmlib.kernel_table import KernelTable, Machine, power_of_two_near
-from svmlib.threads import one_thread
 from svmlib.tolerances import GAP, TIE
 
 LEAST_UNIT = 1e-12  # of the largest score that a feasible β could give
@@ -37,30 +38,24 @@ def one_class(table: KernelTable, nu: float, weights: Floats, tol: float) -> Mac
     return table.machine(np.zeros(n), 0.0, gap)
 
 
-def nu_dual(table: KernelTable, nu: float, rows: Ints, y: Floats, weights: Floats) -> Dual[Gram]:
-    """The dual of the ν-SVM. Its variables are sorted by class, so that each class is a group."""
-    order = np.argsort(y, kind="stable")
-    half = min(nu * weights.sum() / 2, weights[y < 0].sum(), weights[y > 0].sum())
-    sums, bounds = Sums([0, int((y < 0).sum()), len(y)], [-half, half]), (y * weights)[order]
-    low, high = np.minimum(bounds, 0.0), np.maximum(bounds, 0.0)
-    return Dual(table.gram(rows[order]), np.zeros(len(y)), low, high, sums)
-
-
 def nu_svm(
     trainer: KernelTrainer,
-    tol: float,
     rows: Ints,
     y: Floats,
     weights: Floats,
-    dual: Dual[Gram],
-    start: Floats | None,
+    nu: float,
+    tol: float,
+    start: Start = None,
 ) -> KernelSolution:
     """Minimise ½‖w‖² + Σ weight·(ξ − νρ) subject to y·f(x) ≥ ρ − ξ and ξ ≥ 0.
 
-    ``dual`` is from ``nu_dual``. Divided by ρ, the answer is the soft margin for C = 1/ρ. It is
-    returned and certified as that.
+    Divided by ρ, the answer is the soft margin for C = 1/ρ. It is returned and certified as that.
     """
-    order, gram = np.argsort(y, kind="stable"), dual.gram
+    order = np.argsort(y, kind="stable")  # so that each class is a group
+    gram = trainer.gram(rows[order])
+    sums = Sums([0, int((y < 0).sum()), len(y)], _class_totals(y, weights, nu))
+    dual = replace(Dual.of_classifier(gram, y[order], weights[order]), goal=0 * y, sums=sums)
+    start = None if start is None else start[order]
     best, unit = _shortest_w(trainer, dual, start, tol)
     rho, gap = float(best.b[0] - best.b[1]) / 2, math.inf
     if rho > 0:
@@ -74,6 +69,30 @@ def nu_svm(
     if (gap_of_zero := _gap_of_zero(best, gram)) > min(tol, GAP):
         raise missed(gap, tol, "Standardise the columns of X, or try a larger nu.")
     return trainer.constant(rows, y, weights, gap_of_zero)
+
+
+def nu_stack(
+    trainer: KernelTrainer, rows: Ints, y: Floats, weights: Floats, nu: float, tol: float
+) -> Attempts:
+    """Try many small fits at once, as ``KernelTrainer.fit_stack`` does."""
+    with trainer.solving():
+        gram, members = trainer.grams(rows), np.stack([y * weights < 0, y * weights > 0], axis=1)
+        dual = replace(Dual.of_classifier(gram, y, weights), goal=0 * y)
+        beta = batches.starts(dual, members, _class_totals(y, weights, nu))
+        # The free points of the two classes have scores that are 2ρ apart.
+        free = members & ((dual.low < beta) & (beta < dual.high))[:, None]
+        levels = (free * gram.times(beta)[:, None]).sum(axis=2) / free.sum(axis=2)
+        rho = np.diff(levels) / 2
+        rho[~(rho > 0)] = np.nan  # so that the candidate will not do
+        soft = Dual.of_classifier(gram, y, weights / rho).judge(beta / rho)
+        return trainer.attempts(soft, rows, y, weights, beta, tol)
+
+
+def _class_totals(y: Floats, weights: Floats, nu: float) -> Floats:
+    """Σβ over the class −1, and over the class +1; for one problem, or for each of a stack."""
+    smaller = np.minimum((weights * (y < 0)).sum(axis=-1), (weights * (y > 0)).sum(axis=-1))
+    half = np.minimum(nu * weights.sum(axis=-1) / 2, smaller)
+    return np.stack([-half, half], axis=-1)
 
 
 def largest_nu(totals: Floats) -> float:
@@ -107,7 +126,7 @@ def _shortest_w(
     beta = dual.first_beta() if start is None else dual.feasible(start)
     mass = float(np.abs(sums.totals).sum())
     least = LEAST_UNIT * mass * float(gram.diagonal.max()) or 1.0
-    with one_thread(unless=table.threaded), np.errstate(all="ignore"):
+    with table.solving():
         descent = Descent(gram, sums, low, high, beta, -gram.times(beta))
         moves = Method().moves(descent, least)
         while descent.violation > (unit := max(_size_of_scores(descent), least)):

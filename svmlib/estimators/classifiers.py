@@ -93,8 +93,9 @@ class Classifier(ClassifierMixin, KernelEstimator):
         scheme = one_vs_rest if multiclass == "ovr" and len(self.classes_) > 2 else one_vs_one
         plan = scheme(rows, labels, _as_problem, weights[rows])  # with a problem for each model
         self.model_: OneVsOne | OneVsRest = replace(plan, models=fit_all(train, plan.models))
-        support = np.unique(np.concatenate([own[fit.support] for fit, own, _ in self._fits()]))
-        self.support_ = rows[support]
+        fits = zip(plan.models, self.model_.models, strict=True)
+        self.support_ = np.unique(np.concatenate([own.rows[fit.support] for own, fit in fits]))
+        support = np.searchsorted(rows, self.support_)
         precomputed = self.kernel == "precomputed"
         self.support_vectors_ = np.empty((0, 0)) if precomputed else points[self.support_]
         self.n_support_ = np.bincount(self._class_of_row[support], minlength=len(self.classes_))

@@ -2,8 +2,8 @@
 
 On a small problem, Python's own work outweighs the arithmetic. So the problems are stacked, one in
 each row of the arrays, and each line of NumPy takes a step in all of them. SMO nearly finds which
-variables are free. A linear solve for those variables then gives the optimum, as a rule. The search
-certifies each start, and goes on from it if it will not do.
+variables are free. A linear solve for those variables then gives the optimum, as a rule. The caller
+certifies each start, and the search goes on from one that will not do.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,6 @@ import numpy as np
 
 from svmlib.inputs import Bools, Floats, Ints
 from svmlib.kernel_solver.dual import Dual
-from svmlib.kernel_solver.gram import Gram
 from svmlib.tolerances import TIE
 
 FEWEST, LARGEST = 8, 512  # problems in a batch, and variables in a problem
@@ -31,33 +30,40 @@ def in_batches(sizes: Sequence[int]) -> Iterator[list[int]]:
         del small[-count:]
 
 
-def starts(duals: Sequence[Dual[Gram]]) -> list[Floats]:
-    """A β for each problem. All must have the same number of groups."""
-    stack, unsolved = _Stack(duals), np.arange(len(duals))
+class Stacked:
+    """A Gram matrix for each problem of a stack.
+
+    A problem with fewer variables is filled up with copies of one, whose two bounds are 0.
+    """
+
+    def __init__(self, K: Floats) -> None:
+        self.K, self.diagonal = K, K.diagonal(axis1=1, axis2=2).copy()
+
+    def times(self, vector: Floats) -> Floats:
+        """Each problem's K @ vector."""
+        return (vector[:, None] @ self.K)[:, 0]
+
+
+def starts(dual: Dual[Stacked], members: Bools, totals: Floats) -> Floats:
+    """A β for each problem k, whose variables ``members[k, g]`` add up to ``totals[k, g]``."""
+    stack, unsolved = _Stack(dual, members, totals), np.arange(len(totals))
     for violation in VIOLATIONS:
         if len(unsolved) >= FEWEST / 2:
             stack.take_steps(unsolved, violation)
             unsolved = np.setdiff1d(unsolved, stack.solve_for_the_free(unsolved))
-    return [beta[: dual.gram.n] for beta, dual in zip(stack.beta, duals, strict=True)]
+    return stack.beta
 
 
 class _Stack:
-    """A problem with fewer variables is filled up with some whose two bounds are 0."""
-
-    def __init__(self, duals: Sequence[Dual[Gram]]) -> None:
-        count, m = len(duals), max(dual.gram.n for dual in duals)
-        self.K = np.zeros((count, m, m))
-        self.beta, self.goal, self.low, self.high = np.zeros((4, count, m))
-        self.totals = np.array([dual.sums.totals for dual in duals])
-        self.members = np.zeros((*self.totals.shape, m), dtype=bool)
-        for k, dual in enumerate(duals):
-            n = dual.gram.n
-            self.K[k, :n, :n] = dual.gram.whole()
-            self.beta[k, :n], self.members[k, :, :n] = dual.first_beta(), dual.sums.members
-            self.goal[k, :n] = dual.aim(dual.noise(np.minimum(dual.high - dual.low, 1.0)))
-            self.low[k, :n], self.high[k, :n] = dual.low, dual.high
-        self.knots = self.goal - (self.beta[:, None] @ self.K)[:, 0]
-        self.diagonal = self.K.diagonal(axis1=1, axis2=2)
+    def __init__(self, dual: Dual[Stacked], members: Bools, totals: Floats) -> None:
+        self.K, self.diagonal = dual.gram.K, dual.gram.diagonal
+        self.low, self.high, self.members, self.totals = dual.low, dual.high, members, totals
+        self.goal = dual.aim(dual.noise(np.minimum(dual.high - dual.low, 1.0)))
+        wanted = totals[:, :, None]  # the first variables of each group supply it
+        room = members * np.where(wanted > 0, dual.high[:, None], -dual.low[:, None])
+        shares = np.clip(np.abs(wanted) - room.cumsum(axis=2) + room, 0.0, room)
+        self.beta = (np.sign(wanted) * shares).sum(axis=1)
+        self.knots = self.goal - dual.gram.times(self.beta)
         self.least_curvature = TIE * (float(self.diagonal.max()) or 1.0)
 
     def take_steps(self, chosen: Ints, violation: float) -> None:
@@ -108,10 +114,9 @@ class _Stack:
             residuals = knots - (change[:, None] @ rows)[:, 0] - (b[:, None] @ members)[:, 0]
             knots -= ((clipped - beta[each, places])[:, None] @ rows)[:, 0]
             joining = ~free & np.where(residuals > 0, beta < high, beta > low)
-            has_b = E.any(axis=2).all(axis=1)  # only a free variable fixes the b of its group
-            joining &= (np.abs(residuals) > TIE * self._score_sizes(chosen)[:, None]) & has_b[
-                :, None
-            ]
+            has_b = E.sum(axis=2).min(axis=1) > 0  # only a free variable fixes the b of its group
+            joining &= np.abs(residuals) > TIE * self._score_sizes(chosen)[:, None]
+            joining[~has_b] = False
             beta[each, places], free[each, places] = clipped, real & (clipped == wanted)
             right = ~joining.any(axis=1) & (clipped == wanted).all(axis=1) & has_b
             self.beta[chosen[right]] = beta[right]
@@ -125,10 +130,8 @@ class _Stack:
     def _score_sizes(self, chosen: Ints) -> Floats:
         """The largest goal; or the support vectors' mean score, if that is larger."""
         beta, goal = self.beta[chosen], self.goal[chosen]
-        squared_norms, masses = (
-            (beta * (goal - self.knots[chosen])).sum(axis=1),
-            np.abs(beta).sum(1),
-        )
+        squared_norms = (beta * (goal - self.knots[chosen])).sum(axis=1)
+        masses = np.abs(beta).sum(axis=1)
         return np.fmax(np.abs(goal).max(axis=1), squared_norms / np.where(masses, masses, 1.0))
 
     def _solve(

@@ -8,21 +8,25 @@ Write f = Kβ + b for the scores, and r = goal − f for the residuals. The two 
 At the optimum, β = high wherever r > 0 and β = low wherever r < 0. A variable strictly between its
 bounds is called free, and has r = 0. The bounds are finite, and the scores are of size about 1.
 With several groups of variables, each group has its own total and its own b.
+
+The certificate also serves a stack of problems of one size. Each vector is then a table, with a
+problem in each row, and each number is a vector.
 """
 
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from svmlib.inputs import Floats
-from svmlib.kernel_solver.gram import Matrix
+from svmlib.kernel_solver.gram import Product
 from svmlib.kernel_solver.sums import Sums
-from svmlib.solver.certificate import best_offsets
+from svmlib.solver.certificate import offset_ends
 from svmlib.tolerances import EPSILON, EXACT_MARGIN, GAP, NOISE_FACTOR, SUM_ROUNDING, TIE
 
-M = TypeVar("M", bound=Matrix, covariant=True)
-N = TypeVar("N", bound=Matrix)
+M = TypeVar("M", bound=Product, covariant=True)
+N = TypeVar("N", bound=Product)
+Number = Any  # or, for a stack, a vector of them
 
 
 class Candidate(NamedTuple):
@@ -32,9 +36,9 @@ class Candidate(NamedTuple):
     scores: Floats  # Kβ, which is f − b
     offsets: Floats  # for each group, the least and the greatest b that are best
     noise: Floats  # an estimate of the rounding error in each score
-    objective: float  # of the primal
-    gap: float
-    violation: float  # the largest residual of a sign that its β forbids
+    objective: Number  # of the primal
+    gap: Number
+    violation: Number  # the largest residual of a sign that its β forbids
 
     @property
     def b(self) -> Floats:
@@ -42,13 +46,13 @@ class Candidate(NamedTuple):
         return midpoints(self.offsets)
 
     @property
-    def is_exact(self) -> bool:
+    def is_exact(self) -> Number:
         """Whether every residual is where its β says that it should be."""
-        return bool(self.violation <= EXACT_MARGIN + NOISE_FACTOR * self.noise.max())
+        return self.violation <= EXACT_MARGIN + NOISE_FACTOR * self.noise.max(axis=-1)
 
-    def will_do(self, tol: float) -> bool:
+    def will_do(self, tol: float) -> Number:
         """Whether the gap is within ``tol``. Unless that is loose, the margins must be exact."""
-        return self.gap <= tol and (tol > GAP or self.is_exact)
+        return (self.gap <= tol) & ((tol > GAP) | self.is_exact)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +72,7 @@ class Dual(Generic[M]):
     def of_classifier(gram: N, y: Floats, cost: Floats) -> "Dual[N]":
         """The soft margin, with β = y·α and 0 ≤ α ≤ cost."""
         low, high = np.minimum(y * cost, 0.0), np.maximum(y * cost, 0.0)
-        return Dual(gram, y, low, high, Sums.of_all(len(y)))
+        return Dual(gram, y, low, high, Sums.of_all(y.shape[-1]))
 
     def first_beta(self) -> Floats:
         """A feasible β with few support vectors: a seeded random sample at their bounds."""
@@ -84,13 +88,20 @@ class Dual(Generic[M]):
         """A feasible β near this one."""
         beta = np.minimum(np.maximum(beta, self.low), self.high)
         for group, total in zip(self.sums.groups, self.sums.totals, strict=True):
-            _give_total(beta[group], self.low[group], self.high[group], total)
+            own, low, high = beta[..., group], self.low[..., group], self.high[..., group]
+            missing = total - own.sum(axis=-1)
+            off = np.abs(missing) > SUM_ROUNDING * np.abs(own).sum(axis=-1)
+            for k in map(tuple, np.argwhere(off)):
+                _share_out(missing[k], own[k], low[k], high[k])
         return beta
 
     def best_offsets(self, knots: Floats) -> Floats:
         """For each group, the ends of the interval of b that is best with these goal − Kβ."""
         pairs = zip(self.sums.groups, self.sums.totals, strict=True)
-        return np.array([best_offsets(knots[g], self.low[g], self.high[g], t) for g, t in pairs])
+        ends = [
+            offset_ends(knots[..., g], self.low[..., g], self.high[..., g], t) for g, t in pairs
+        ]
+        return np.stack(ends, axis=-2)
 
     def value(self, beta: Floats, scores: Floats) -> float:
         """The dual objective, given Kβ."""
@@ -106,11 +117,13 @@ class Dual(Generic[M]):
     def noise(self, beta: Floats) -> Floats:
         """An estimate of the rounding error in each entry of Kβ."""
         diagonal = self.gram.diagonal
-        return EPSILON * (1 + np.sqrt(np.abs(diagonal * (beta**2 @ diagonal + self.variance))))
+        variance = (beta**2 * diagonal).sum(axis=-1, keepdims=True) + self.variance
+        return EPSILON * (1 + np.sqrt(np.abs(diagonal * variance)))
 
     def aim(self, noise: Floats) -> Floats:
         """Goals just outside the band, so that rounding gives no slack to a point on its edge."""
-        return self.goal + np.sign(self.low + self.high) * min(3 * float(noise.max()), GAP / 4)
+        distance = np.minimum(3 * noise.max(axis=-1, keepdims=True), GAP / 4)
+        return self.goal + np.sign(self.low + self.high) * distance
 
     def judge(self, beta: Floats) -> Candidate:
         """The certificate, from a fresh product Kβ. Each residual is taken at whichever end of
@@ -121,29 +134,24 @@ class Dual(Generic[M]):
         offsets = self.best_offsets(knots)
         b = midpoints(offsets)
         r = knots - self.sums.spread(b)
-        loss = np.maximum(low * r, high * r).sum()
-        objective = float(
-            max(float(beta @ scores), 0.0) / 2 + loss + b @ self.sums.totals + self.constant
-        )
+        loss = np.maximum(low * r, high * r).sum(axis=-1)
+        squared_norm = np.maximum((beta * scores).sum(axis=-1), 0.0)
+        objective = squared_norm / 2 + loss + b @ self.sums.totals + self.constant
         # primal − dual is the sum of max(low·r, high·r) − β·r, and no term of it is negative.
         terms = np.maximum((high - beta) * (r + noise), (low - beta) * (r - noise))
-        gap = float(terms.sum() / abs(objective))
+        gap = np.fmin(terms.sum(axis=-1) / np.abs(objective), np.inf)  # and not NaN
         may_rise, may_fall = beta < high - TIE * np.abs(high), beta > low + TIE * np.abs(low)
-        violation = float(np.maximum(may_rise * r, may_fall * -r).max())
-        gap = gap if np.isfinite(gap) else np.inf
+        violation = np.maximum(may_rise * r, may_fall * -r).max(axis=-1)
         return Candidate(beta, scores, offsets, noise, objective, gap, violation)
 
 
 def midpoints(intervals: Floats) -> Floats:
     """The middle of each row's two ends."""
-    return (intervals[:, 0] + intervals[:, 1]) / 2 + 0.0
+    return (intervals[..., 0] + intervals[..., 1]) / 2 + 0.0
 
 
-def _give_total(beta: Floats, low: Floats, high: Floats, total: float) -> None:
-    """Change β in place to have this sum. If the free variables can do that, only they move."""
-    missing = total - beta.sum()
-    if not abs(missing) > SUM_ROUNDING * np.abs(beta).sum():
-        return
+def _share_out(missing: float, beta: Floats, low: Floats, high: Floats) -> None:
+    """Add this much to Σβ, in place. If the free variables can take it, only they move."""
     room = np.minimum(beta - low, high - beta)
     if room.sum() < abs(missing):
         room = high - beta if missing > 0 else beta - low

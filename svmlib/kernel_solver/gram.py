@@ -21,13 +21,17 @@ Rows = Callable[[Ints], Floats]
 """From row numbers to those rows of K, in some columns that were fixed before."""
 
 
-class Matrix(Protocol):
-    """What Newton's method needs to know of K."""
+class Product(Protocol):
+    """What the certificate needs to know of K."""
 
     diagonal: Floats
 
     def times(self, vector: Floats) -> Floats:
         """K @ vector."""
+
+
+class Matrix(Product, Protocol):
+    """What pivots and Newton's method need to know of K as well."""
 
     def block(self, indices: Ints) -> Floats:
         """A copy of the square part of K with these rows and columns."""
@@ -92,9 +96,18 @@ class Gram:
             block[places] = compute(indices[places])
         return block
 
-    def whole(self) -> Floats:
-        """All of K, which is not stored in this cache."""
-        return (self._whole_rows or self._against(np.arange(self.n)))(np.arange(self.n))
+    def blocks(self, indices: Ints) -> Floats:
+        """The ``block`` of each row of a table of indices."""
+        if self.capacity < self.n:
+            return np.array([self._against(own)(own) for own in indices])
+        self._hold(indices.ravel())
+        size = indices.shape[1]
+        blocks, step = np.empty((len(indices), size, size)), 1 + BLOCK // size**2
+        for first in range(0, len(indices), step):
+            own = indices[first : first + step]
+            places = (self._slot[own] * self.n)[:, :, None] + own[:, None]
+            self._rows.take(places, out=blocks[first : first + step], mode="clip")
+        return blocks
 
     def product_among(self, indices: Ints) -> Callable[[Floats], Floats]:
         """The function that multiplies a vector by ``block(indices)``."""
@@ -161,6 +174,14 @@ class Gram:
         self._touch(slots)
         return rows
 
+    def _hold(self, rows: Ints) -> None:
+        """Have these rows in the cache, which must have room for them."""
+        slots = self._slot[rows]
+        if slots.min() < 0:
+            self._touch(slots[slots >= 0])
+            for new in self._batches(np.unique(rows[slots < 0]), self.n):
+                self._compute(new)
+
     def _touch(self, slots: Ints) -> None:
         self._clock += 1
         self._last_use[slots] = self._clock
@@ -181,11 +202,7 @@ class Gram:
         """A part of K, by way of whole rows if the cache has room for them."""
         if len(rows) > self.capacity:
             return self._against(columns)(rows)
-        slots = self._slot[rows]
-        if slots.min() < 0:
-            self._touch(slots[slots >= 0])
-            for new in self._batches(np.unique(rows[slots < 0]), self.n):
-                self._compute(new)
+        self._hold(rows)
         if len(rows) * self.n <= min(4 * BLOCK, 8 * len(rows) * len(columns)):
             return self._rows[self._slot[rows]].take(columns, axis=1)  # quicker, if they are few
         starts, part = self._slot[rows] * self.n, np.empty((len(rows), len(columns)))

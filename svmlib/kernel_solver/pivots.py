@@ -54,7 +54,7 @@ def _take_a_pass(
     sums, urgency = descent.sums, descent.urgency()
     for group, members in zip(sums.groups, sums.members, strict=True):
         if not members[basis.rows].any():  # something must determine its b
-            basis.add(group.start + urgency[group].argmax(keepdims=True), INDEPENDENT)
+            basis.add(group.start + urgency[group].argmax(0, keepdims=True), INDEPENDENT)
     size, candidates = len(basis.rows), _candidates(urgency - allowed, basis.rows, random)
     steps = Steps(descent, basis, candidates)
     steps.take(allowed)

@@ -14,7 +14,7 @@ from svmlib.kernel_solver.gram import Cached, most_in_a_block
 from svmlib.kernel_solver.rounds import Start, finish
 from svmlib.kernel_solver.stages import STAGES, descend
 from svmlib.progress import log
-from svmlib.tolerances import EXACT_MARGIN, GAP
+from svmlib.tolerances import GAP
 
 CLOSE = 1e-3  # from this violation on, few variables become free that are not violators now
 PATIENCE = 6  # attempts in a row that gain nothing, before the search ends

@@ -62,14 +62,14 @@ class Method:
         while not self.pivoting:
             self._spent += descent.improve_a_block()
             self._blocks += 1
-            self._changes = earlier + np.count_nonzero(_places(descent) != before)
+            self._changes = earlier + int((_places(descent) != before).sum())
             if self._blocks % 25 == 0:
                 log.info(
                     "SMO on %d points, block %d: violation %.1e",
                     *(descent.gram.n, self._blocks, descent.violation),
                 )
             yield
-            if self._review(np.count_nonzero(descent.free)):
+            if self._review(int(descent.free.sum())):
                 before, earlier = _places(descent), 0
         yield from passes(descent, least)
 

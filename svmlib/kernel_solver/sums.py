@@ -35,7 +35,7 @@ class Sums:
 
     def spread(self, b: Floats) -> Floats:
         """From a number for each group to one for each variable. A single number broadcasts."""
-        return b if len(b) == 1 else b @ self.members
+        return b if b.shape[-1] == 1 else b @ self.members
 
     def among(self, rows: Ints, beta: Floats) -> "Sums":
         """The constraints on these sorted rows, while all others are held as they are in β."""

@@ -61,12 +61,19 @@ def best_offsets(
 
     If that holds for every b beyond the first or the last knot, the interval is cut off there.
     """
-    order, unit = np.argsort(knots), (high - low).max()
-    push = total / unit - np.cumsum(low[order] / unit)
-    pull = np.append(np.cumsum(high[order[:0:-1]] / unit)[::-1], 0.0)
-    level, rising = push >= pull - TIE * np.abs(pull), push > pull + TIE * np.abs(pull)
-    level[-1] = rising[-1] = True
-    return float(knots[order[level.argmax()]]), float(knots[order[rising.argmax()]])
+    least, most = offset_ends(knots, low, high, total).tolist()
+    return least, most
+
+
+def offset_ends(knots: Floats, low: Floats, high: Floats, total: float) -> Floats:
+    """``best_offsets`` as an array. The arguments may be tables, with a problem in each row."""
+    order, unit = np.argsort(knots), (high - low).max(axis=-1, keepdims=True)
+    knots, low, high = (np.take_along_axis(a, order, -1) for a in (knots, low / unit, high / unit))
+    push, pull = total / unit - low.cumsum(axis=-1), np.zeros_like(knots)
+    pull[..., -2::-1] = high[..., :0:-1].cumsum(axis=-1)
+    reached = np.stack([push >= pull - TIE * np.abs(pull), push > pull + TIE * np.abs(pull)], -2)
+    reached[..., -1] = True
+    return np.take_along_axis(knots, reached.argmax(axis=-1), -1)
 
 
 def cancels(X: Floats, y: Floats, alpha: Floats) -> bool:
