@@ -13,10 +13,10 @@ from numpy.typing import ArrayLike
 from svmlib.hyperplane import LinearModel
 from svmlib.inputs import Floats, Ints, Table, as_queries, as_table
 from svmlib.kernel_solver import entries
-from svmlib.kernel_solver.batches import Stacked
 from svmlib.kernel_solver.dual import Candidate, Dual
 from svmlib.kernel_solver.gram import Cached, Gram
 from svmlib.kernel_solver.search import solve
+from svmlib.kernel_solver.stack import Stacked
 from svmlib.kernel_solver.validity import is_known_to_be_valid, require_valid
 from svmlib.kernels import Kernel, LinearKernel, gram_matrix
 from svmlib.tables import middle, moved, rows_of
@@ -83,7 +83,7 @@ class KernelTable:
 
     def grams(self, rows: Ints) -> Stacked:
         """The Gram matrix of each row of a table of row numbers."""
-        return Stacked(self._gram.blocks(np.searchsorted(self.used, rows)))
+        return Stacked(self._gram, np.searchsorted(self.used, rows))
 
     @contextmanager
     def solving(self) -> Iterator[None]:

@@ -16,12 +16,15 @@ answer exact. Newton's method serves where a factor does not fit in memory, as f
     sums.py        its equality constraints, of which the ν-SVM has two
     blocks.py      SMO on a few hundred variables at a time
     pairs.py       the steps within one block, in NumPy
-    loops.py       the same steps as loops, which Numba compiles if it is installed
+    loops.py       the same steps, and exp, as plain loops
+    compiled.py    those loops compiled by Numba, if it is installed
     pivots.py      the active-set method on a few hundred candidates at a time
     pivot_steps.py its steps within one pass
     tableau.py     how the variables of a pass depend on each other
     basis.py       the Cholesky factor of the basic variables, kept up to date
     batches.py     a start for each of many small problems, found all at once
+    stack.py       those problems, with one in each row of every array
+    guesses.py     their free variables, by guessing and correcting
     rounds.py      the proximal-point method: a sequence of smoothed problems
     newton.py      Newton's method for one of them
     systems.py     the linear system of one Newton step

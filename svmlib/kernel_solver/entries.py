@@ -5,13 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from svmlib.inputs import Floats, Ints, Table, is_sparse
+from svmlib.kernel_solver.compiled import compiled, is_worth_compiling
 from svmlib.kernel_solver.distances import GaussianExponents
 from svmlib.kernel_solver.gram import Gram, Rows
+from svmlib.kernel_solver.loops import LEAST_EXPONENT, exp_in_place
 from svmlib.kernels import GaussianKernel, Kernel, LinearKernel, PolynomialKernel, gram_matrix
 from svmlib.tables import dense_if_cheap, rows_of
-
-LEAST_EXPONENT = -100.0
-"""A smaller one changes no digit of a score, and arithmetic near underflow is very slow."""
 
 # What an entry costs, as the length of a dense inner product that takes as long.
 SPARSE_ENTRY = 1000
@@ -23,6 +22,7 @@ def of_kernel(kernel: Kernel | None, X: Table) -> Gram:
     if type(kernel) in (GaussianKernel, LinearKernel, PolynomialKernel):
         X = dense_if_cheap(X)
     n = X.shape[0]
+    exp = _compiled_exp if is_worth_compiling(n) else _exp
 
     def any_kernel(columns: Ints) -> Rows:
         B = rows_of(X, columns)
@@ -31,7 +31,7 @@ def of_kernel(kernel: Kernel | None, X: Table) -> Gram:
     def gaussian(gamma: float) -> Callable[[Ints], Rows]:
         def against(columns: Ints) -> Rows:
             exponents = GaussianExponents(rows_of(X, columns), gamma)
-            return lambda rows: _exp(exponents(X[rows]))
+            return lambda rows: exp(exponents(X[rows]))
 
         return against
 
@@ -46,6 +46,12 @@ def of_kernel(kernel: Kernel | None, X: Table) -> Gram:
 def of_matrix(K: Floats) -> Gram:
     """A Gram matrix that is already written out."""
     return Gram(lambda columns: lambda rows: K[np.ix_(rows, columns)], K.diagonal(), CHECKED_ENTRY)
+
+
+def _compiled_exp(exponents: Floats) -> Floats:
+    values = np.ascontiguousarray(exponents)
+    compiled(exp_in_place)(values.reshape(-1))
+    return values
 
 
 def _exp(exponents: Floats) -> Floats:

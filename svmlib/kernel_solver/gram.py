@@ -15,6 +15,7 @@ CACHE = 2**26  # entries, or 512 MB: all of K for up to 8,192 points
 BLOCK = 2**16  # entries worked on at once, few enough to stay in the processor's cache
 FEW = 128  # a block of so few points is read from the cache, whatever its entries cost
 SHORT = 1024  # and so is any block, if the rows are no longer than this
+MANY_FEATURES = 50  # from here on, single rows cost much more than their share of all K
 FEATURES_PER_READ = 40  # an inner product of this length takes as long as reading one entry
 
 Rows = Callable[[Ints], Floats]
@@ -96,18 +97,10 @@ class Gram:
             block[places] = compute(indices[places])
         return block
 
-    def blocks(self, indices: Ints) -> Floats:
-        """The ``block`` of each row of a table of indices."""
-        if self.capacity < self.n:
-            return np.array([self._against(own)(own) for own in indices])
-        self._hold(indices.ravel())
-        size = indices.shape[1]
-        blocks, step = np.empty((len(indices), size, size)), 1 + BLOCK // size**2
-        for first in range(0, len(indices), step):
-            own = indices[first : first + step]
-            places = (self._slot[own] * self.n)[:, :, None] + own[:, None]
-            self._rows.take(places, out=blocks[first : first + step], mode="clip")
-        return blocks
+    def picked(self, rows: Ints, columns: Ints) -> Floats:
+        """For each of these rows, the entries in its row of ``columns``. K must fit the cache."""
+        self._hold(np.arange(self.n) if self._features >= MANY_FEATURES else rows)
+        return self._rows.take(columns + self.n * self._slot[rows, None])
 
     def product_among(self, indices: Ints) -> Callable[[Floats], Floats]:
         """The function that multiplies a vector by ``block(indices)``."""

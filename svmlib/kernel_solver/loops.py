@@ -1,8 +1,32 @@
-"""``pairs.take_steps`` written as plain loops, for Numba to compile. It takes the same steps."""
+"""The two functions that take most time, written as plain loops for Numba to compile."""
+
+import math
 
 import numpy as np
 
 from svmlib.inputs import Floats
+
+LEAST_EXPONENT = -100.0
+"""A smaller one changes no digit of a score, and arithmetic near underflow is very slow."""
+
+PARTS = 32  # a power of 2, so that x·PARTS is exact
+POWERS = np.exp(np.arange(1 - PARTS * LEAST_EXPONENT) / -PARTS)
+SERIES = tuple(1 / math.factorial(k) for k in range(7, 0, -1))
+
+
+def exp_in_place(exponents: Floats) -> None:
+    """exp(x) for x ≤ 0, as a power from a table times a short series for what is left of x.
+
+    Without AVX-512, NumPy's own takes one number at a time. This loop can be vectorised.
+    """
+    for k in range(len(exponents)):
+        x = exponents[k] if exponents[k] > LEAST_EXPONENT else LEAST_EXPONENT
+        place = np.int32(0.5 - PARTS * min(x, 0.0))
+        rest, series = x + place / PARTS, 0.0
+        for coefficient in SERIES:
+            series = (series + coefficient) * rest
+        power = POWERS[np.uint32(place)]
+        exponents[k] = power + power * series
 
 
 def take_steps(
@@ -15,7 +39,7 @@ def take_steps(
     target: float,
     most_steps: int,
 ) -> int:
-    """Change ``beta`` and ``knots`` in place, and return the number of steps."""
+    """The same steps as ``pairs.take_steps``."""
     n = len(beta)
     cannot_rise = np.where(beta < high, 0.0, -np.inf)
     cannot_fall = np.where(beta > low, 0.0, -np.inf)

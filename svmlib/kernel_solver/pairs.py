@@ -6,17 +6,13 @@ a step would gain most, if no bound stopped it.
 """
 
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from importlib.util import find_spec
 from typing import NamedTuple
 
 import numpy as np
 
 from svmlib.inputs import Floats
 from svmlib.kernel_solver import loops
-
-WORTH_COMPILING = 1000  # points; a smaller problem is solved before Numba has loaded
+from svmlib.kernel_solver.compiled import compiled, is_worth_compiling
 
 
 class Stepper(NamedTuple):
@@ -28,19 +24,9 @@ class Stepper(NamedTuple):
 
 def stepper_for(n: int) -> Stepper:
     """The compiled steps for a large problem, if Numba is installed; otherwise NumPy's."""
-    if n >= WORTH_COMPILING and find_spec("numba"):
-        return _compiled()
+    if is_worth_compiling(n):
+        return Stepper(compiled(loops.take_steps), 0.6)
     return Stepper(take_steps, 5.0)
-
-
-@cache
-def _compiled() -> Stepper:
-    import numba
-
-    compiled = numba.njit(loops.take_steps, error_model="numpy")
-    with suppress(RuntimeError):  # with no folder to write to, each process compiles for itself
-        compiled.enable_caching()
-    return Stepper(compiled, 0.6)
 
 
 def take_steps(

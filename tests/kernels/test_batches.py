@@ -8,13 +8,13 @@ from svmlib import GaussianKernel, PolynomialKernel, datasets, kernel_svm
 from svmlib.estimators import SVM, NuSVM
 from svmlib.kernel_solver import batches, entries
 from svmlib.kernel_solver.dual import Dual
+from svmlib.kernel_solver.stack import Stacked
 from svmlib.kernel_table import KernelTable
-from svmlib.nu import nu_dual
 from tests.kernels.oracle import assert_certified
 
 
 def test_each_small_problem_is_in_one_batch_of_bounded_size():
-    sizes = np.random.default_rng(0).integers(2, 700, 400).tolist()
+    sizes = np.random.default_rng(0).integers(2, 1400, 400).tolist()
     found = list(batches.in_batches(sizes))
     places = [k for batch in found for k in batch]
     left = [size for k, size in enumerate(sizes) if k not in places]
@@ -25,16 +25,33 @@ def test_each_small_problem_is_in_one_batch_of_bounded_size():
         assert len(batch) * max(sizes[k] for k in batch) ** 2 <= batches.ENTRIES
 
 
-@pytest.mark.parametrize("C", [1, 100])
-def test_on_real_data_most_starts_are_the_optimum(C):
+@pytest.mark.parametrize(
+    "model",
+    [
+        *(SVM(kernel="rbf", C=C, gamma=0.001) for C in (0.001, 1, 100)),  # none free, up to all
+        SVM(kernel="rbf", C=1e4, gamma=1e-6),  # K is nearly singular
+        NuSVM(nu=0.3, gamma=0.001),
+    ],
+    ids=repr,
+)
+def test_on_real_data_few_pairs_need_a_search_of_their_own(model, monkeypatch):
+    searches, solve = [], KernelTable.solve
+    monkeypatch.setattr(KernelTable, "solve", lambda *given: searches.append(1) or solve(*given))
     X, digit = datasets.digits()
-    gram, duals = entries.of_kernel(GaussianKernel(0.001), X[:400]), []
-    for k in range(9):
-        rows = np.flatnonzero(np.isin(digit[:400], (k, k + 1)))
-        y = np.where(digit[rows] == k, -1.0, 1.0)
-        duals.append(Dual.of_classifier(gram.among(rows), y, np.full(len(y), C)))
-    pairs = zip(duals, batches.starts(duals), strict=True)
-    assert sum(dual.judge(beta).will_do(1e-8) for dual, beta in pairs) >= 8
+    assert model.fit(X[:400], digit[:400]).gap_ <= 1e-8
+    assert len(searches) < batches.FEWEST / 2  # of 45
+
+
+def test_a_stack_is_judged_as_its_problems_are_one_by_one():
+    rng = np.random.default_rng(0)
+    gram = entries.of_kernel(GaussianKernel(0.5), rng.normal(size=(50, 3)))
+    rows, y = rng.integers(0, 50, (6, 12)), np.resize([1.0, -1.0], (6, 12))
+    cost, beta = rng.choice([0.5, 1, 2], y.shape), y * rng.uniform(0, 2, y.shape)
+    stack = Dual.of_classifier(Stacked(gram, rows), y, cost).judge(beta)
+    for k in range(6):
+        alone = Dual.of_classifier(gram.among(rows[k]), y[k], cost[k]).judge(beta[k])
+        for together, own in zip(stack, alone, strict=True):
+            np.testing.assert_allclose(together[k], own, rtol=1e-10, atol=1e-13)
 
 
 @pytest.mark.parametrize("kernel", [GaussianKernel(0.3), PolynomialKernel(2, 0.5, 1.0)], ids=repr)
@@ -51,17 +68,6 @@ def test_classes_of_any_size_with_repeated_points_and_weights(C, kernel):
         assert_certified(fit, X[rows], y, C, weights[rows])
         alone = kernel_svm(X[rows], y, C, kernel, weights[rows])
         assert fit.score(X) == pytest.approx(alone.score(X), abs=1e-6)
-
-
-def test_most_starts_of_the_nu_svm_are_the_optimum():
-    X, digit = datasets.digits()
-    table, duals = KernelTable(X[:400], GaussianKernel(0.001), np.arange(400)), []
-    for k in range(9):
-        rows = np.flatnonzero(np.isin(digit[:400], (k, k + 1)))
-        y = np.where(digit[rows] == k, -1.0, 1.0)
-        duals.append(nu_dual(table, 0.3, rows, y, np.ones(len(y))))
-    pairs = zip(duals, batches.starts(duals), strict=True)
-    assert sum(dual.judge(beta).will_do(1e-8) for dual, beta in pairs) >= 8
 
 
 @pytest.mark.parametrize("nu", [0.1, 0.25])  # the second is the largest for the classes 0 and 5
