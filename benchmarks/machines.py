@@ -6,6 +6,7 @@ python benchmarks/machines.py --write         every row, and put the table in do
 """
 
 import sys
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -55,6 +56,7 @@ ROWS = {
     "nu-caravan": Row(NU, "Caravan", real.caravan, {"nu": 0.1}),
     "nu-bikeshare": Row(NU, "Bikeshare", real.bikeshare, {"nu": 0.3}),
     "nu-wage": Row(NU, "Wage", real.wage, {"nu": 0.3}),
+    "nu-zero": Row(NU, "Default, where w = 0", real.default, {"nu": 0.02}),
     "one-caravan": Row(ONE_CLASS, "Caravan", real.caravan, {"nu": 0.1}),
     "one-default": Row(ONE_CLASS, "Default", real.default, {"nu": 0.05}),
     "one-mnist": Row(ONE_CLASS, "MNIST", real.mnist, {"nu": 0.1}),
@@ -68,6 +70,7 @@ def prepare(solver: str, row: Row, X: Any, y: Any) -> Callable[[], float | None]
     if solver == NUMPY:
         sys.modules["numba"] = None  # as if it were not installed
     make: Any = (THEIRS if solver == PEER else OURS)[row.machine]
+    warnings.filterwarnings("ignore", "nu=.* is too small")
     make().fit(*datasets.moons(1000))
     return lambda: getattr(make(**row.settings).fit(X, y), "gap_", None)
 

@@ -65,6 +65,17 @@ def as_positive(value: Any, name: str) -> float:
     return number
 
 
+def as_share(nu: Any) -> float:
+    """The parameter ν."""
+    share = as_number(nu, "nu")
+    if not 0 < share <= 1:
+        raise ValueError(
+            f"nu is a share of the training points, so it is above 0 and at most 1, not {nu!r}."
+            + (f" For {share:g} per cent, write nu={share / 100:g}." if 1 < share <= 100 else "")
+        )
+    return share
+
+
 def as_probabilities(values: ArrayLike, name: str) -> Floats:
     """A float array of any shape, with entries from 0 to 1."""
     array = as_numbers(values, name)

@@ -17,7 +17,7 @@ from svmlib.kernel_solver.dual import Candidate, Dual
 from svmlib.kernel_solver.gram import Cached, Gram
 from svmlib.kernel_solver.search import solve
 from svmlib.kernel_solver.stack import Stacked
-from svmlib.kernel_solver.validity import is_known_to_be_valid, require_valid
+from svmlib.kernel_solver.validity import require_valid
 from svmlib.kernels import Kernel, LinearKernel, gram_matrix
 from svmlib.tables import middle, moved, rows_of
 from svmlib.threads import one_thread
@@ -73,9 +73,8 @@ class KernelTable:
             self._gram = entries.of_matrix(X).among(used)
         else:
             self._gram = entries.of_kernel(kernel, rows_of(self._points, used))
-        if not is_known_to_be_valid(kernel):
-            with np.errstate(all="ignore"):
-                require_valid(self._gram)
+        with np.errstate(all="ignore"):
+            require_valid(kernel, self._gram)
 
     def gram(self, rows: Ints) -> Gram:
         """The Gram matrix of these rows, in this order."""

@@ -23,6 +23,7 @@ from svmlib.kernel_solver.sums import Sums
 from svmlib.kernel_table import KernelTable, Machine, power_of_two_near
 from svmlib.tolerances import GAP, TIE
 
+PROOF = 1000  # times its rounding error, for a primal value to be clearly below 0
 LEAST_UNIT = 1e-12  # of the largest score that a feasible β could give
 
 
@@ -54,7 +55,8 @@ def nu_svm(
     order = np.argsort(y, kind="stable")  # so that each class is a group
     gram = trainer.gram(rows[order])
     sums = Sums([0, int((y < 0).sum()), len(y)], _class_totals(y, weights, nu))
-    dual = replace(Dual.of_classifier(gram, y[order], weights[order]), goal=0 * y, sums=sums)
+    box = Dual.of_classifier(gram, y[order], weights[order])
+    dual = replace(box, goal=0 * y, sums=sums, as_soft_margin=True)
     start = None if start is None else start[order]
     best, unit = _shortest_w(trainer, dual, start, tol)
     rho, gap = float(best.b[0] - best.b[1]) / 2, math.inf
@@ -80,7 +82,8 @@ def nu_stack(
         dual = replace(Dual.of_classifier(gram, y, weights), goal=0 * y)
         beta = batches.starts(dual, members, _class_totals(y, weights, nu))
         # The free points of the two classes have scores that are 2ρ apart.
-        free = members & ((dual.low < beta) & (beta < dual.high))[:, None]
+        room = np.minimum(beta - dual.low, dual.high - beta)
+        free = members & (room > TIE * weights.sum(axis=1, keepdims=True))[:, None]
         levels = (free * gram.times(beta)[:, None]).sum(axis=2) / free.sum(axis=2)
         rho = np.diff(levels) / 2
         rho[~(rho > 0)] = np.nan  # so that the candidate will not do
@@ -119,8 +122,9 @@ def _shortest_w(
 ) -> tuple[Candidate, float]:
     """The best candidate, in a unit that is also returned.
 
-    The solver wants scores of size about 1, but ρ is not known in advance. So SMO first runs until
-    it shows the size of ρ. Dividing all the weights by one number divides β and f by it.
+    The solver wants scores of size about 1, but ρ is not known in advance. So its first steps are
+    taken here, until they show the size of ρ. Dividing all the weights by one number divides β
+    and f by it.
     """
     gram, sums, low, high = dual.gram, dual.sums, dual.low, dual.high
     beta = dual.first_beta() if start is None else dual.feasible(start)
@@ -132,10 +136,14 @@ def _shortest_w(
         while descent.violation > (unit := max(_size_of_scores(descent), least)):
             if next(moves, "ended") == "ended":
                 break
+        # Only the support vectors cause rounding errors, and they may be the shorter points.
+        hidden = 2 * LEAST_UNIT * float(np.abs(descent.beta) @ gram.diagonal)
+        if descent.violation <= unit <= hidden:
+            return dual.judge(descent.beta)._replace(gap=math.inf), 1.0
     unit = power_of_two_near(unit)
     sums = Sums(sums.starts, sums.totals / unit)
     negligible = min(tol, GAP) * _largest_squared_norm(mass / unit, gram) / 2
-    dual = Dual(gram, dual.goal, low / unit, high / unit, sums, negligible)
+    dual = replace(dual, low=low / unit, high=high / unit, sums=sums, negligible=negligible)
     return table.solve(dual, tol, descent.beta / unit), unit
 
 
@@ -146,7 +154,12 @@ def _size_of_scores(descent: Descent) -> float:
 
 
 def _gap_of_zero(best: Candidate, gram: Gram) -> float:
-    """The gap between w = 0 and this β, relative to the largest that any feasible β could have."""
+    """The gap between w = 0 and this β, relative to the largest that any feasible β could have.
+
+    It is infinite if the candidate proves w = 0 wrong, by a primal value that is clearly below 0.
+    """
+    if best.objective < -PROOF * float(np.abs(best.beta) @ best.noise):
+        return math.inf
     return abs(float(best.beta @ best.scores)) / _largest_squared_norm(
         np.abs(best.beta).sum(), gram
     )

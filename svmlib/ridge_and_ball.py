@@ -5,13 +5,24 @@ Both are plain versions that write out the whole Gram matrix.
 
 import math
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlib.inputs import Floats, as_numbers, as_points, as_positive, as_queries, one_per_point
+from svmlib.hyperplane import LinearModel
+from svmlib.inputs import (
+    Floats,
+    as_numbers,
+    as_points,
+    as_positive,
+    as_queries,
+    as_share,
+    one_per_point,
+)
 from svmlib.kernel_solver import entries
-from svmlib.kernel_solver.validity import is_known_to_be_valid, require_valid
+from svmlib.kernel_solver.validity import require_valid
+from svmlib.kernel_table import Expansion
 from svmlib.kernels import Kernel, LinearKernel, gram_matrix
 from svmlib.tolerances import EPSILON, TIE
 
@@ -34,9 +45,8 @@ class RidgeSolution:
 
     def predict(self, X: ArrayLike) -> Floats:
         """f(x), for one point or for each row of a table."""
-        queries = as_queries(X, self.points.shape[1])
-        values = gram_matrix(self.kernel, np.atleast_2d(queries), self.points) @ self.beta
-        return values.reshape(queries.shape[:-1])[()]
+        terms = partial(gram_matrix, self.kernel, B=self.points)
+        return Expansion(terms, LinearModel(self.beta, 0.0), self.points.shape[1])(X)
 
 
 def kernel_ridge(X: ArrayLike, y: ArrayLike, C: float, kernel: Kernel) -> RidgeSolution:
@@ -127,9 +137,7 @@ def enclosing_ball(X: ArrayLike, nu: float | None = None, kernel: Kernel | None 
 
     points, kernel = as_points(X).copy(), LinearKernel() if kernel is None else kernel
     n = len(points)
-    if nu is not None and (nu := as_positive(nu, "nu")) > 1:
-        raise ValueError(f"nu is a share of the points, so it is at most 1, but it is {nu:g}.")
-    count = 1.0 if nu is None else max(nu * n, 1.0)  # a cap above 1 limits nothing
+    count = 1.0 if nu is None else max(as_share(nu) * n, 1.0)  # a cap above 1 limits nothing
 
     # Move the mean of the features to the origin, which changes no distance.
     K = _valid_gram(kernel, points - _origin(kernel, points))
@@ -155,6 +163,5 @@ def _origin(kernel: Kernel, points: Floats) -> Floats | float:
 
 def _valid_gram(kernel: Kernel, points: Floats) -> Floats:
     K = gram_matrix(kernel, points)
-    if not is_known_to_be_valid(kernel):
-        require_valid(entries.of_matrix(K))
+    require_valid(kernel, entries.of_matrix(K))
     return K

@@ -17,7 +17,7 @@ from svmlib.inputs import (
     one_per_point,
 )
 from svmlib.kernel_solver import entries
-from svmlib.kernel_solver.validity import is_known_to_be_valid, require_valid
+from svmlib.kernel_solver.validity import require_valid
 from svmlib.kernels import Kernel, gram_matrix
 
 AT_WALL = 1e-14  # a step that leaves only this share of its room has reached the wall
@@ -69,8 +69,8 @@ def smo(
             f"{8 * len(y) ** 2 / 1e9:,.1f} GB. It takes at most {MOST_POINTS:,} points. Use "
             "kernel_svm or soft_margin, which need no such matrix."
         )
-    if kernel is not None and not is_known_to_be_valid(kernel):
-        require_valid(entries.of_kernel(kernel, X))
+    if kernel is not None:
+        require_valid(kernel, entries.of_kernel(kernel, X))
     history = History(X, y, C)
     K = gram_matrix(kernel, X if kernel is not None else X - X.mean(axis=0))
     alpha, knots = np.zeros(len(y)), y.copy()

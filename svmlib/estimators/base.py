@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from svmlib.inputs import Floats, Table, as_number, as_table, is_sparse
+from svmlib.inputs import Floats, Table, as_table, is_sparse
 from svmlib.kernel_table import Machine
 from svmlib.kernels import GaussianKernel, Kernel, LinearKernel, PolynomialKernel
 from svmlib.tables import mean_squares_about
@@ -112,14 +112,3 @@ class SingleMachine(KernelEstimator):
 def as_rows(points: Table) -> Table:
     """A table that scikit-learn has accepted, in the form that svmlib works on."""
     return as_table(points) if is_sparse(points) else points
-
-
-def as_share(nu: Any) -> float:
-    """The parameter ν."""
-    share = as_number(nu, "nu")
-    if not 0 < share <= 1:
-        raise ValueError(
-            f"nu is a share of the training points, so it is above 0 and at most 1, not {nu!r}."
-            + (f" For {share:g} per cent, write nu={share / 100:g}." if 1 < share <= 100 else "")
-        )
-    return share

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import OutlierMixin
 from sklearn.utils.validation import validate_data
 
-from svmlib.estimators.base import CALLER, SingleMachine, as_rows, as_share
-from svmlib.inputs import Floats, Ints, as_positive, as_weights
+from svmlib.estimators.base import CALLER, SingleMachine, as_rows
+from svmlib.inputs import Floats, Ints, as_positive, as_share, as_weights
 from svmlib.kernel_table import KernelTable
 from svmlib.kernels import Kernel
 from svmlib.nu import one_class

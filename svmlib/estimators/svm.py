@@ -10,10 +10,10 @@ from sklearn.utils.metaestimators import available_if
 
 from svmlib.calibration import Sigmoid, platt_scaling
 from svmlib.class_fits import Problem, Train, nu_margins, soft_margins
-from svmlib.estimators.base import CALLER, as_share
+from svmlib.estimators.base import CALLER
 from svmlib.estimators.classifiers import Classifier
 from svmlib.estimators.probabilities import coupled, deal_folds, held_out_scores
-from svmlib.inputs import Floats, Table, as_penalty, as_positive, as_weights
+from svmlib.inputs import Floats, Table, as_penalty, as_positive, as_share, as_weights
 from svmlib.kernels import Kernel
 from svmlib.multiclass import OneVsOne
 from svmlib.nu import largest_nu, require_feasible

@@ -45,14 +45,13 @@ class Candidate(NamedTuple):
         """The offset of each group."""
         return midpoints(self.offsets)
 
-    @property
-    def is_exact(self) -> Number:
-        """Whether every residual is where its β says that it should be."""
-        return self.violation <= EXACT_MARGIN + NOISE_FACTOR * self.noise.max(axis=-1)
+    def is_within(self, distance: float) -> Number:
+        """Whether every residual is this near to where its β says that it should be."""
+        return self.violation <= distance + NOISE_FACTOR * self.noise.max(axis=-1)
 
     def will_do(self, tol: float) -> Number:
         """Whether the gap is within ``tol``. Unless that is loose, the margins must be exact."""
-        return (self.gap <= tol) & ((tol > GAP) | self.is_exact)
+        return (self.gap <= tol) & ((tol > GAP) | self.is_within(EXACT_MARGIN))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +64,7 @@ class Dual(Generic[M]):
     high: Floats
     sums: Sums
     negligible: float = 0.0  # if the optimum can be 0: a dual value that counts as 0
+    as_soft_margin: bool = False  # whether the gap is relative to the primal without b·total
     constant: float = 0.0  # what the variables that were left out add to the objective
     variance: float = 0.0  # and their Σ β²·k(x, x), which adds to the rounding errors
 
@@ -139,7 +139,8 @@ class Dual(Generic[M]):
         objective = squared_norm / 2 + loss + b @ self.sums.totals + self.constant
         # primal − dual is the sum of max(low·r, high·r) − β·r, and no term of it is negative.
         terms = np.maximum((high - beta) * (r + noise), (low - beta) * (r - noise))
-        gap = np.fmin(terms.sum(axis=-1) / np.abs(objective), np.inf)  # and not NaN
+        size = objective - b @ self.sums.totals if self.as_soft_margin else objective
+        gap = np.fmin(terms.sum(axis=-1) / np.abs(size), np.inf)  # and not NaN
         may_rise, may_fall = beta < high - TIE * np.abs(high), beta > low + TIE * np.abs(low)
         violation = np.maximum(may_rise * r, may_fall * -r).max(axis=-1)
         return Candidate(beta, scores, offsets, noise, objective, gap, violation)

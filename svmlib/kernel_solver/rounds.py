@@ -11,7 +11,7 @@ from svmlib.kernel_solver.gram import Matrix
 from svmlib.kernel_solver.newton import Function, Round
 from svmlib.kernel_solver.systems import Systems
 from svmlib.progress import log
-from svmlib.tolerances import GAP
+from svmlib.tolerances import EXACT_MARGIN, GAP
 
 MAX_ROUNDS = 100
 BOLD, CAREFUL = 10, 3
@@ -53,7 +53,7 @@ class Start(NamedTuple):
 def finish(dual: Dual[Matrix], start: Start, tol: float) -> Candidate:
     """The first candidate that will do, or else the best found."""
     first = _rounds(dual, start, tol, growth=BOLD)
-    if first.will_do(tol) or first.is_exact:
+    if first.will_do(tol) or first.is_within(EXACT_MARGIN):
         return first
     for beta, scores in (first.beta, first.scores), (start.f.u, start.f.Ku):
         if dual.suggests_zero(first.objective, beta, scores):

@@ -7,15 +7,15 @@ many for one factor, or if rounding errors stop the pivots.
 import numpy as np
 
 from svmlib.inputs import Floats, Ints
-from svmlib.kernel_solver.basis import largest_basis
 from svmlib.kernel_solver.blocks import Descent
 from svmlib.kernel_solver.dual import Candidate, Dual
 from svmlib.kernel_solver.gram import Cached, most_in_a_block
 from svmlib.kernel_solver.rounds import Start, finish
 from svmlib.kernel_solver.stages import STAGES, descend
 from svmlib.progress import log
-from svmlib.tolerances import GAP
+from svmlib.tolerances import GAP, ON_EDGE
 
+DESCENTS = 2  # the second corrects the rounding errors that built up in the first
 CLOSE = 1e-3  # from this violation on, few variables become free that are not violators now
 PATIENCE = 6  # attempts in a row that gain nothing, before the search ends
 
@@ -33,11 +33,13 @@ def solve(dual: Dual[Cached], tol: float = GAP, start: Floats | None = None) -> 
     else:
         beta, knots = now.beta, dual.goal - now.scores
     best: Candidate | None = None
-    idle, highest, least_violation = 0, -np.inf, np.inf
+    descents, idle, highest, least_violation = 0, 0, -np.inf, np.inf
     while True:
         descent = Descent(dual.gram, dual.sums, dual.low, dual.high, beta.copy(), knots)
-        if not idle and (descend(descent) or _stopped_at_zero(dual, descent)):
-            now = dual.judge(descent.beta)
+        if descents < DESCENTS and descend(descent):
+            now, descents = dual.judge(descent.beta), descents + 1
+        elif best is not None and best.gap <= tol and best.is_within(ON_EDGE):
+            return best  # it is not exact, but only by rounding, which no method would mend
         elif dual.gram.capacity >= min(dual.gram.n, 2 * _newton_size(descent)):
             now = finish(dual, Start.at(dual, descent.beta, dual.goal - descent.knots), tol)
             return now if best is None or now.gap <= max(best.gap, tol) else best
@@ -54,14 +56,6 @@ def solve(dual: Dual[Cached], tol: float = GAP, start: Floats | None = None) -> 
         if idle >= PATIENCE:
             return best
         beta, knots = now.beta, dual.aim(now.noise + STAGES[-1] / 2) - now.scores
-
-
-def _stopped_at_zero(dual: Dual[Cached], descent: Descent) -> bool:
-    """Whether it was rounding that stopped the descent, and at a β that suggests w = 0."""
-    if not dual.negligible or np.count_nonzero(descent.free) > largest_basis():
-        return False
-    now = dual.judge(descent.beta)
-    return dual.suggests_zero(now.objective, now.beta, now.scores)
 
 
 def _newton_size(descent: Descent) -> int:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmlib.inputs import Ints
+from svmlib.kernel_solver.basis import largest_basis
 from svmlib.kernel_solver.blocks import READ_COST, Descent
 from svmlib.kernel_solver.pivots import passes
 from svmlib.progress import log
@@ -23,7 +24,10 @@ REVIEW = 0.2  # the work between two reviews is at least this share of all the w
 
 
 def descend(whole: Descent) -> bool:
-    """Go on until the violation is negligible. Returns whether that was reached."""
+    """Go on until the violation is negligible, or rounding errors stop all gain.
+
+    Returns False if it has to stop earlier, because too many variables are free for pivots.
+    """
     method = Method()
     while whole.violation > STAGES[-1]:
         target = next(
@@ -41,7 +45,7 @@ def descend(whole: Descent) -> bool:
             beta, part = part.beta, whole  # so that the part's cache is given up first
             whole.move(rows, beta)
         if not reached:
-            return False
+            return bool(whole.free.sum() <= largest_basis())
     return True
 
 

@@ -9,15 +9,17 @@ from svmlib.lazy import scipy
 STRIP = 64  # rows compared at once with their columns
 
 
-def is_known_to_be_valid(kernel: object) -> bool:
+def _is_known_to_be_valid(kernel: object) -> bool:
     """Whether chapter 10 proves this kernel valid on all points."""
     return type(kernel) in (LinearKernel, GaussianKernel) or (
         type(kernel) is PolynomialKernel and kernel.coef0 >= 0
     )
 
 
-def require_valid(gram: Gram) -> None:
+def require_valid(kernel: object, gram: Gram) -> None:
     """Refuse a K that fails on its points; or, if there are very many, on an even sample."""
+    if _is_known_to_be_valid(kernel):
+        return
     n = min(gram.n, most_in_a_block())
     K = gram.block(np.arange(n) * gram.n // n)
     allowance = rounding_allowance(K)

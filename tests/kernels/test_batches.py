@@ -70,6 +70,14 @@ def test_classes_of_any_size_with_repeated_points_and_weights(C, kernel):
         assert fit.score(X) == pytest.approx(alone.score(X), abs=1e-6)
 
 
+def test_a_cache_too_small_for_all_the_classes_changes_no_answer(monkeypatch):
+    X, labels = datasets.blobs(200, 6)
+    expected = SVM(kernel="rbf").fit(X, labels).decision_function(X)
+    monkeypatch.setattr("svmlib.kernel_solver.gram.CACHE", 128**2)
+    scores = SVM(kernel="rbf").fit(X, labels).decision_function(X)
+    assert scores == pytest.approx(expected, abs=1e-8)
+
+
 @pytest.mark.parametrize("nu", [0.1, 0.25])  # the second is the largest for the classes 0 and 5
 def test_the_nu_svm_on_classes_of_any_size(nu):
     labels = np.repeat(range(6), [4, 5, 9, 20, 20, 28])

@@ -79,6 +79,13 @@ def test_the_loops_for_numba_take_the_same_steps_as_numpy():
     assert ends[0] == ends[1] == ends[2]
 
 
+def test_the_loop_for_exp_is_right_to_the_last_digit():
+    x = np.append(-np.geomspace(1e-18, 100, 3000), [0.0, 1e-15, -101, -1e300, -np.inf])
+    values = x.copy()
+    loops.exp_in_place(values)
+    np.testing.assert_allclose(values, np.exp(np.maximum(x, -100)), rtol=5e-16)
+
+
 @pytest.mark.parametrize("starts", [[0, 300], [0, 100, 300], [0, 252, 300]])
 @pytest.mark.parametrize("rows", [range(253), range(5, 254), range(260), range(9, 255)])
 def test_every_way_to_solve_a_newton_system(rows, starts):

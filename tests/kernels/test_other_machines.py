@@ -194,6 +194,14 @@ def test_hulls_that_only_rounding_keeps_apart_give_w_zero(seed):
     assert not model.dual_coef_.any()
 
 
+def test_a_w_that_is_surely_not_zero_is_not_called_zero():
+    points, y = np.array([[-9], [-8], [1], [1.0003], [2], [3]]), [-1, -1, -1, 1, 1, 1]
+    model = NuSVM(nu=0.1, gamma=0.01)
+    with pytest.raises(svmlib.ConvergenceError) as error:
+        model.fit(points, y)
+    assert model.set_params(tol=2 * error.value.gap).fit(points, y).predict(points).tolist() == y
+
+
 def test_no_support_vector_is_only_a_rounding_error():
     x = np.linspace(0, 6, 40)[:, None]
     for C in 0.01, 0.03, 1:

@@ -78,7 +78,7 @@ def test_one_point_has_radius_zero(points):
         (lambda: kernel_ridge(X, Y, 1, not_a_kernel), "not positive semidefinite"),
         (lambda: kernel_ridge(X, Y, 1, LinearKernel()).predict([1, 2]), "needs 3 coordinates"),
         (lambda: enclosing_ball(X, 1.5), "at most 1"),
-        (lambda: enclosing_ball(X, 0), "nu must be greater than 0"),
+        (lambda: enclosing_ball(X, 0), "above 0 and at most 1"),
         (lambda: enclosing_ball(X, 0.5, not_a_kernel), "not positive semidefinite"),
         (lambda: enclosing_ball(X, 0.5, "rbf"), "kernel must be a function"),
     ],
