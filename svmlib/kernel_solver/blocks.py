@@ -11,7 +11,7 @@ import numpy as np
 
 from svmlib.inputs import Bools, Floats, Ints
 from svmlib.kernel_solver.gram import Cached
-from svmlib.kernel_solver.pairs import stepper_for
+from svmlib.kernel_solver.pairs import STEP_COST, stepper_for
 from svmlib.kernel_solver.sums import Sums
 from svmlib.tolerances import TIE
 
@@ -39,7 +39,7 @@ class Descent:
     knots: Floats
 
     def __post_init__(self) -> None:
-        self._stepper = stepper_for(self.gram.source_size)
+        self._take_steps = stepper_for(self.gram.source_size)
         self._least_curvature = TIE * (float(self.gram.diagonal.max()) or 1.0)
         self._kept = [np.empty(0, dtype=np.intp)] * len(self.sums.groups)
         self._visits = np.zeros(len(self.beta), dtype=np.intp)  # how many blocks each has been in
@@ -84,11 +84,11 @@ class Descent:
         self._survey()
 
     def improve_a_block(self) -> float:
-        """Returns an estimate of the microseconds that it took."""
+        """Returns about how many microseconds it took, beside the survey of all the variables."""
         k = self._violations.index(self.violation)
         rows, K = self._choose(k)
         beta, low, high = self.beta[rows], self.low[rows], self.high[rows]
-        steps = self._stepper.take_steps(
+        steps = self._take_steps(
             K,
             self.knots[rows],
             beta,
@@ -103,8 +103,8 @@ class Descent:
         self._kept[k] = free[np.argsort(self._visits[free], kind="stable")[:KEPT]]
         self._visits[rows] += 1
         self.move(rows, beta)
-        entries = (np.count_nonzero(moved) + 30) * len(self.beta) + 5 * len(rows) ** 2
-        return 100 + steps * self._stepper.step_cost + entries * READ_COST
+        entries = np.count_nonzero(moved) * len(self.beta) + 5 * len(rows) ** 2
+        return 100 + steps * STEP_COST + entries * READ_COST
 
     def _survey(self) -> None:
         self._floors = np.where(self.beta < self.high, self.knots, -np.inf)

@@ -6,7 +6,6 @@ a step would gain most, if no bound stopped it.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,19 +13,16 @@ from svmlib.inputs import Floats
 from svmlib.kernel_solver import loops
 from svmlib.kernel_solver.compiled import compiled, is_worth_compiling
 
-
-class Stepper(NamedTuple):
-    """One way to take the steps, and about how many microseconds each takes."""
-
-    take_steps: Callable[[Floats, Floats, Floats, Floats, Floats, float, float, int], int]
-    step_cost: float
+STEP_COST = 5.0
+"""About how many microseconds a step takes in NumPy. Compiled steps are counted the same, since
+more of them would mostly move variables to and fro."""
 
 
-def stepper_for(n: int) -> Stepper:
+def stepper_for(
+    n: int,
+) -> Callable[[Floats, Floats, Floats, Floats, Floats, float, float, int], int]:
     """The compiled steps for a large problem, if Numba is installed; otherwise NumPy's."""
-    if is_worth_compiling(n):
-        return Stepper(compiled(loops.take_steps), 0.6)
-    return Stepper(take_steps, 5.0)
+    return compiled(loops.take_steps) if is_worth_compiling(n) else take_steps
 
 
 def take_steps(

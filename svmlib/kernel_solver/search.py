@@ -11,7 +11,7 @@ from svmlib.kernel_solver.blocks import Descent
 from svmlib.kernel_solver.dual import Candidate, Dual
 from svmlib.kernel_solver.gram import Cached, most_in_a_block
 from svmlib.kernel_solver.rounds import Start, finish
-from svmlib.kernel_solver.stages import STAGES, descend
+from svmlib.kernel_solver.stages import LAST, descend
 from svmlib.progress import log
 from svmlib.tolerances import GAP, ON_EDGE
 
@@ -55,7 +55,7 @@ def solve(dual: Dual[Cached], tol: float = GAP, start: Floats | None = None) -> 
         best = now if best is None or now.gap < best.gap else best
         if idle >= PATIENCE:
             return best
-        beta, knots = now.beta, dual.aim(now.noise + STAGES[-1] / 2) - now.scores
+        beta, knots = now.beta, dual.aim(now.noise + LAST / 2) - now.scores
 
 
 def _newton_size(descent: Descent) -> int:

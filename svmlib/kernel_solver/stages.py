@@ -16,7 +16,8 @@ from svmlib.kernel_solver.pivots import passes
 from svmlib.progress import log
 from svmlib.tolerances import EXACT_MARGIN
 
-STAGES = (0.5, 0.05, 1e-3, 1e-6, EXACT_MARGIN / 4)
+LAST = EXACT_MARGIN / 4
+STAGES = (0.5, 0.05, 1e-3, 1e-6, LAST)
 """At these violations, SMO reviews which variables can still move."""
 
 MANY = 2000  # with fewer variables, leaving some out saves nothing
@@ -29,18 +30,12 @@ def descend(whole: Descent) -> bool:
     Returns False if it has to stop earlier, because too many variables are free for pivots.
     """
     method = Method()
-    while whole.violation > STAGES[-1]:
-        target = next(
-            stage for stage in STAGES if stage < whole.violation / 2 or stage == STAGES[-1]
-        )
+    while whole.violation > LAST:
+        target = next(stage for stage in STAGES if stage < whole.violation / 2 or stage == LAST)
         rows = np.flatnonzero(whole.urgency() >= -whole.violation / 2)
         shrink = whole.gram.n > max(MANY, 2 * len(rows))
         part = whole.among(rows) if shrink else whole
-        # Pivots go on to the end, since they would need a new factor for the next part.
-        reached = any(
-            part.violation <= (STAGES[-1] if method.pivoting else target)
-            for _ in method.moves(part, STAGES[-1])
-        )
+        reached = any(part.violation <= method.aim(part, target) for _ in method.moves(part, LAST))
         if shrink:
             beta, part = part.beta, whole  # so that the part's cache is given up first
             whole.move(rows, beta)
@@ -73,14 +68,22 @@ class Method:
                     *(descent.gram.n, self._blocks, descent.violation),
                 )
             yield
-            if self._review(int(descent.free.sum())):
+            if self._review(int(descent.free.sum()), descent.gram.n):
                 before, earlier = _places(descent), 0
         yield from passes(descent, least)
 
-    def _review(self, free: int) -> bool:
+    def aim(self, descent: Descent, target: float) -> float:
+        """The violation at which to stop and choose the variables anew.
+
+        Pivots would then need a new factor, so they go on to the end if the cache holds their rows.
+        """
+        return LAST if self.pivoting and 2 * descent.free.sum() <= descent.gram.capacity else target
+
+    def _review(self, free: int, n: int) -> bool:
         """Choose the method, if it is time to. Returns whether it was."""
         cost, reads = self._spent - self._reviewed, READ_COST * free**2
-        first_factor, pivot = 1000 + reads * (20 + free / 40), 50 + reads / 4  # in microseconds
+        first_factor = 1000 + reads * (20 + free / 40)  # in microseconds
+        pivot = 40 + reads / 4 + 2 * READ_COST * n  # Python, the tableau, and a row of K
         if cost < max(REVIEW * self._reviewed, first_factor / 3):
             return False
         self.pivoting = cost > self._changes * pivot

@@ -70,7 +70,7 @@ def test_memory_follows_the_cache_and_not_the_square_of_n(monkeypatch):
 
 def test_the_loops_for_numba_take_the_same_steps_as_numpy():
     dual, ends = Dual.of_classifier(None, 1.0 * Y[::5], np.linspace(0.5, 3, 60)), []
-    for take_steps in pairs.take_steps, loops.take_steps, pairs.stepper_for(10**6).take_steps:
+    for take_steps in pairs.take_steps, loops.take_steps, pairs.stepper_for(10**6):
         knots, beta = dual.goal.copy(), np.zeros(60)
         steps = take_steps(K[::5, ::5].copy(), knots, beta, dual.low, dual.high, 1e-12, 0.01, 999)
         assert knots == pytest.approx(dual.goal - K[::5, ::5] @ beta)
