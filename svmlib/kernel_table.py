@@ -115,10 +115,10 @@ class KernelTable:
 
     def advice(self, cost: Floats) -> str:
         """Why a fit with these prices of slack may have missed its tolerance."""
+        size = float(cost.max()) * float(self._gram.diagonal.max())
         return (
             "Double precision runs out when C times the largest k(x, x) is extreme, and here it is "
-            f"{cost.max() * self._gram.diagonal.max():.1e}. Standardise the columns of X, or try a "
-            "less extreme C or gamma."
+            f"{size:.1e}. Standardise the columns of X, or try a less extreme C or gamma."
         )
 
 

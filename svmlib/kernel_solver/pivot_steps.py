@@ -30,11 +30,8 @@ class Steps:
     def __init__(self, descent: Descent, basis: Basis, candidates: Ints) -> None:
         sums, g, size = descent.sums, len(descent.sums.groups), len(basis.rows)
         self.rows = rows = np.append(basis.rows, candidates)
-        self.tableau, self.count, self.n = (
-            Tableau(basis, candidates, STEPS + EXCHANGE),
-            0,
-            len(rows),
-        )
+        self.tableau = Tableau(basis, candidates, STEPS + EXCHANGE)
+        self.count, self.n = 0, len(rows)
         self.group = sums.group_of[rows].tolist()
         self.basics = np.bincount(self.group[:size], minlength=g).tolist()  # in each group
         self.basic = np.ones(len(rows) + g, dtype=bool)

@@ -15,7 +15,7 @@ from svmlib.kernel_solver.blocks import Descent
 from svmlib.kernel_solver.pivot_steps import Steps
 from svmlib.progress import log
 from svmlib.threads import one_thread
-from svmlib.tolerances import EPSILON
+from svmlib.tolerances import EPSILON, NOISE_FACTOR
 
 CANDIDATES = 256
 SPREAD = 8  # the random factors of ``_candidates`` are uniform numbers to this power
@@ -32,25 +32,26 @@ def passes(descent: Descent, target: float) -> Iterator[None]:
     basis, random = Basis(descent.gram, descent.sums), np.random.default_rng(0)
     with one_thread():
         basis.add(np.flatnonzero(descent.free), DISTINCT)
-    idle, least = 0, descent.violation
+    idle, least, value, highest = 0, descent.violation, 0.0, 0.0
     for count in range(1, 100 + descent.gram.n // 10):
         with one_thread():
-            gained = _take_a_pass(descent, basis, random, target / 2)
+            gain, error = _take_a_pass(descent, basis, random, target / 2)
         log.info(
             "pivots on %d points, pass %d: %d basic, violation %.1e",
             *(descent.gram.n, count, len(basis.rows), descent.violation),
         )
         yield
-        idle = 0 if gained or descent.violation < least / 2 else idle + 1
-        least = min(least, descent.violation)
+        value += gain  # which rounding can make negative
+        idle = 0 if value > highest + error or descent.violation < least / 2 else idle + 1
+        least, highest = min(least, descent.violation), max(highest, value)
         if idle == PATIENCE or len(basis.rows) > largest_basis():
             return
 
 
 def _take_a_pass(
     descent: Descent, basis: Basis, random: np.random.Generator, allowed: float
-) -> bool:
-    """Returns whether the dual gained more than its rounding error."""
+) -> tuple[float, float]:
+    """Returns how much the dual gained, and a bound on the rounding error of that."""
     sums, urgency = descent.sums, descent.urgency()
     for group, members in zip(sums.groups, sums.members, strict=True):
         if not members[basis.rows].any():  # something must determine its b
@@ -64,8 +65,8 @@ def _take_a_pass(
     basis.keep(steps.basic[:size])
     basis.add(candidates[steps.basic[size : len(rows)]], INDEPENDENT)
     slopes = (before + descent.knots[rows]) / 2 - descent.offsets()[sums.group_of[rows]]
-    noise = EPSILON * (1 + basis.c * np.linalg.norm(descent.beta))
-    return bool(change @ slopes > noise * np.abs(change).sum())
+    noise = NOISE_FACTOR * EPSILON * (1 + basis.c * np.linalg.norm(descent.beta))
+    return float(change @ slopes), float(noise * np.abs(change).sum())
 
 
 def _candidates(excess: Floats, basic: Ints, random: np.random.Generator) -> Ints:
