@@ -13,6 +13,7 @@ from svmlib.kernel_solver.batches import in_batches
 from svmlib.kernels import Kernel, LinearKernel
 from svmlib.nu import nu_stack, nu_svm
 from svmlib.problems import soft_margin
+from svmlib.progress import log
 from svmlib.tables import rows_of
 
 
@@ -84,6 +85,7 @@ def _small_ones_together(
         found: dict[int, KernelSolution | Floats] = {}
         for batch in in_batches([len(problem.rows) for problem in problems]):
             found.update(zip(batch, attempt(*_stacked([problems[k] for k in batch])), strict=True))
+            log.info("small fits, together: %d of %d", len(found), len(problems))
         return (partial(finish, problem, found.get(k)) for k, problem in enumerate(problems))
 
     return train

@@ -155,10 +155,8 @@ def one_vs_one(
     pairs, names = list(combinations(range(len(classes)), 2)), classes.tolist()
     members, models = [np.flatnonzero(index == k) for k in range(len(classes))], []
     for i, j in pairs:
-        rows, name = (
-            np.sort(np.append(members[i], members[j])),
-            f"{names[i]!r} against {names[j]!r}",
-        )
+        rows = np.sort(np.append(members[i], members[j]))
+        name = f"{names[i]!r} against {names[j]!r}"
         models.append(_fit(fit, X, index[rows] == j, weights, rows, name))
     return OneVsOne(classes, pairs, models)
 

@@ -8,6 +8,7 @@ Either can be w = 0. No relative gap can certify that, so it has a test of its o
 
 import math
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -132,10 +133,7 @@ def _shortest_w(
     least = LEAST_UNIT * mass * float(gram.diagonal.max()) or 1.0
     with table.solving():
         descent = Descent(gram, sums, low, high, beta, -gram.times(beta))
-        moves = Method().moves(descent, least)
-        while descent.violation > (unit := max(_size_of_scores(descent), least)):
-            if next(moves, "ended") == "ended":
-                break
+        unit = _unit_after_first_steps(descent, least)
         # Only the support vectors cause rounding errors, and they may be the shorter points.
         hidden = 2 * LEAST_UNIT * float(np.abs(descent.beta) @ gram.diagonal)
         if descent.violation <= unit <= hidden:
@@ -145,6 +143,15 @@ def _shortest_w(
     negligible = min(tol, GAP) * _largest_squared_norm(mass / unit, gram) / 2
     dual = replace(dual, low=low / unit, high=high / unit, sums=sums, negligible=negligible)
     return table.solve(dual, tol, descent.beta / unit), unit
+
+
+def _unit_after_first_steps(descent: Descent, least: float) -> float:
+    """Descend until the violation is no larger than the scores, and return their size."""
+    for _ in chain([None], Method().moves(descent, least)):  # the start may do already
+        unit = max(_size_of_scores(descent), least)
+        if not descent.violation > unit:
+            break
+    return unit
 
 
 def _size_of_scores(descent: Descent) -> float:

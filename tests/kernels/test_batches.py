@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import scale
 
-from svmlib import GaussianKernel, PolynomialKernel, datasets, kernel_svm
+from svmlib import GaussianKernel, PolynomialKernel, datasets, kernel_svm, show_progress
 from svmlib.estimators import SVM, NuSVM
 from svmlib.kernel_solver import batches, entries
 from svmlib.kernel_solver.dual import Dual
@@ -68,6 +68,12 @@ def test_classes_of_any_size_with_repeated_points_and_weights(C, kernel):
         assert_certified(fit, X[rows], y, C, weights[rows])
         alone = kernel_svm(X[rows], y, C, kernel, weights[rows])
         assert fit.score(X) == pytest.approx(alone.score(X), abs=1e-6)
+
+
+def test_a_fit_that_is_all_batches_shows_progress(capsys):
+    with show_progress():
+        SVM(kernel="rbf").fit(*datasets.blobs(90, 6))
+    assert "15 of 15" in capsys.readouterr().out
 
 
 def test_a_cache_too_small_for_all_the_classes_changes_no_answer(monkeypatch):
